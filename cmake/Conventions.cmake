@@ -1,0 +1,45 @@
+# How every target is compiled and where it lands. The build folder has the installed layout,
+# so the driver finds its files by one relative path in both.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+set(OPENCUDA_RUNTIME_SUBDIR lib/opencuda)
+set(OPENCUDA_RUNTIME_DIR ${PROJECT_BINARY_DIR}/${OPENCUDA_RUNTIME_SUBDIR})
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-designated-field-initializers)
+add_link_options(-fuse-ld=lld)
+
+# opencuda_library(NAME SOURCES ... [USES ...]): one part of the product, linked statically.
+function(opencuda_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_USES})
+endfunction()
+
+# opencuda_runtime_library(NAME SOURCES ... [USES ...]): libNAME.so.1, which users' programs load.
+function(opencuda_runtime_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_library(${name} SHARED ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_USES})
+  target_link_options(${name} PRIVATE LINKER:--no-undefined LINKER:--as-needed)
+  set_target_properties(${name} PROPERTIES
+    SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${OPENCUDA_RUNTIME_DIR} INSTALL_RPATH $ORIGIN)
+  install(TARGETS ${name} LIBRARY DESTINATION ${OPENCUDA_RUNTIME_SUBDIR})
+endfunction()
+
+# opencuda_unit_test(NAME SOURCES ... [USES ...]): one GoogleTest program, one CTest test.
+function(opencuda_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE ${arg_USES} GTest::gmock GTest::gtest_main)
+  add_test(NAME unit/${name} COMMAND ${name}_test --gtest_brief=1)
+  set_tests_properties(unit/${name} PROPERTIES TIMEOUT 600)
+endfunction()

@@ -1,0 +1,28 @@
+# Everything that comes from outside, as interface targets.
+
+find_package(Threads REQUIRED)
+
+find_library(OPENCUDA_LLVM_LIBRARY LLVM PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(OPENCUDA_CLANG_LIBRARY clang-cpp PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
+find_library(OPENCUDA_ZSTD_LIBRARY zstd REQUIRED)
+find_path(OPENCUDA_CUDA_INCLUDE cuda_runtime_api.h
+  HINTS ENV CUDA_HOME ENV CUDA_PATH
+  PATHS /usr/local/cuda $ENV{XDG_DATA_HOME}/opencuda/cuda $ENV{HOME}/.local/share/opencuda/cuda
+  PATH_SUFFIXES include targets/x86_64-linux/include REQUIRED)
+
+# Always the shared libLLVM: a static copy beside libomptarget's aborts at start-up.
+add_library(llvm INTERFACE)
+target_include_directories(llvm SYSTEM INTERFACE ${OPENCUDA_LLVM_ROOT}/include)
+target_link_libraries(llvm INTERFACE ${OPENCUDA_LLVM_LIBRARY})
+
+add_library(clang INTERFACE)
+target_link_libraries(clang INTERFACE ${OPENCUDA_CLANG_LIBRARY} llvm)
+
+# NVIDIA's declarations, so that the compiler checks our signatures against theirs.
+add_library(cuda_headers INTERFACE)
+target_include_directories(cuda_headers SYSTEM INTERFACE ${OPENCUDA_CUDA_INCLUDE})
+
+find_program(OPENCUDA_CCACHE ccache)
+if(OPENCUDA_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${OPENCUDA_CCACHE})
+endif()

@@ -1,0 +1,3 @@
+add_subdirectory(image)
+add_subdirectory(codegen)
+add_subdirectory(embed)

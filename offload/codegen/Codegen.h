@@ -1,0 +1,37 @@
+// From the front end's device bitcode to PTX for one architecture.
+#pragma once
+
+#include "offload/image/Image.h"
+
+#include <llvm/Support/Error.h>
+
+#include <string>
+#include <vector>
+
+namespace opencuda::codegen {
+
+struct Options {
+  image::Model model = image::Model::Cuda;
+  targets::Arch arch;
+  /// The newest PTX that the assembler knows; the driver lowers `.version` afterwards.
+  targets::PtxVersion ptxVersion;
+  /// 0 to 3.
+  unsigned optimization = 3;
+  /// Whether a multiply and an add may be fused (-ffp-contract).
+  bool fuseMultiplyAdd = true;
+  /// Unoptimised bitcode files, one per translation unit, each for `arch` or an older one.
+  std::vector<std::string> inputs;
+  /// Math library bitcode (libdevice).
+  std::string mathLibrary;
+  /// Our OpenMP device runtime; used for Model::OpenMP.
+  std::string deviceRuntime;
+  /// The pattern of -Rpass=, or empty.
+  std::string remarks;
+};
+
+/// Links, optimises and lowers. A reference to a function or variable that nothing defines is an
+/// error that names it. Warnings and remarks go to stderr, worded alike for every architecture so
+/// that the driver can print each once.
+llvm::Expected<std::string> generatePtx(const Options &options);
+
+} // namespace opencuda::codegen

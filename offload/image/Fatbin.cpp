@@ -1,0 +1,228 @@
+#include "offload/image/Fatbin.h"
+
+#include "offload/image/Bytes.h"
+
+#include <zstd.h>
+
+#include <charconv>
+#include <memory>
+
+namespace opencuda::image {
+namespace {
+
+constexpr std::uint32_t magic = 0xBA55ED50;
+
+struct Header {
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t headerSize;
+  std::uint64_t bodySize;
+};
+
+struct Entry {
+  std::uint16_t kind;
+  std::uint16_t version;
+  std::uint32_t headerSize;
+  std::uint64_t paddedSize;
+  std::uint32_t compressedSize;
+  std::uint32_t optionsOffset;
+  std::uint16_t minor;
+  std::uint16_t major;
+  std::uint32_t sm;
+  std::uint32_t identifierOffset;
+  std::uint32_t identifierSize;
+  std::uint64_t flags;
+  std::uint64_t reserved;
+  std::uint64_t plainSize;
+};
+static_assert(sizeof(Header) == 16 && sizeof(Entry) == 64);
+
+/// Where a PTX entry's assembler options are. Ours are empty.
+struct OptionsRecord {
+  std::uint32_t offset;
+  std::uint32_t size;
+  std::uint64_t text;
+};
+
+constexpr std::uint16_t ptxKind = 1;
+constexpr std::uint16_t elfKind = 2;
+constexpr std::uint64_t linux64Flags = 0x11;
+constexpr std::uint64_t lz4Flag = 0x2000;
+constexpr std::uint64_t zstdFlag = 0x8000;
+constexpr std::uint64_t specificFlag = 0x100000;
+constexpr std::uint64_t familyFlag = 0x200000;
+
+// What the container has no field for goes in each entry's identifier, as words after this one.
+constexpr std::string_view tagName = "opencuda/";
+constexpr std::string_view tagVersion = "1";
+
+std::string writeTag(const Image &image) {
+  std::string tag = std::string(tagName).append(tagVersion);
+  tag.append(" arch=").append(image.arch.name()).append(" model=").append(modelName(image.model));
+  if (image.toolkit)
+    tag += " toolkit=" + std::to_string(image.toolkit);
+  if (image.sourceArch)
+    tag += " source=" + image.sourceArch->virtualName();
+  if (image.virtualOnly)
+    tag += " jit=no";
+  return tag;
+}
+
+std::string_view tagValue(std::string_view tag, std::string_view key) {
+  const size_t at = tag.find(key);
+  if (at == tag.npos)
+    return {};
+  tag.remove_prefix(at + key.size());
+  return tag.substr(0, tag.find(' '));
+}
+
+Result<Image> withTag(Image image, std::string_view tag) {
+  if (!tag.starts_with(tagName))
+    return image;
+  if (const auto version = tagValue(tag, tagName); version != tagVersion)
+    return Failure{"the fat binary has format version " + std::string(version) +
+                   ", which needs a newer OpenCUDA"};
+  if (tagValue(tag, " model=") == modelName(Model::OpenMP))
+    image.model = Model::OpenMP;
+  const std::string_view toolkit = tagValue(tag, " toolkit=");
+  std::from_chars(toolkit.begin(), toolkit.end(), image.toolkit);
+  image.sourceArch = targets::Arch::fromName(tagValue(tag, " source="));
+  image.virtualOnly = tagValue(tag, " jit=") == "no";
+  return image;
+}
+
+Failure damaged(const char *what) { return {std::string("the fat binary is damaged: ") + what}; }
+
+Result<Image> readImage(const Entry &entry, std::string_view header, std::string_view payload) {
+  Image image{.kind = entry.kind == ptxKind ? Kind::Ptx : Kind::Cubin,
+              .arch = {entry.sm},
+              .stored = payload,
+              .size = payload.size()};
+  if (entry.flags & specificFlag)
+    image.arch.suffix = targets::Suffix::Specific;
+  else if (entry.flags & familyFlag)
+    image.arch.suffix = targets::Suffix::Family;
+  if (image.kind == Kind::Ptx)
+    image.ptxVersion = {entry.major, entry.minor};
+
+  if (entry.flags & (zstdFlag | lz4Flag)) {
+    if (entry.compressedSize > payload.size())
+      return damaged("a compressed image is cut short");
+    image.compression = entry.flags & zstdFlag ? Compression::Zstd : Compression::Lz4;
+    image.stored = payload.substr(0, entry.compressedSize);
+    image.size = entry.plainSize;
+  }
+  return withTag(image, sliceAt(header, entry.identifierOffset, entry.identifierSize).value_or(""));
+}
+
+std::optional<Failure> readBody(std::string_view body, std::vector<Image> &images) {
+  while (!body.empty()) {
+    const auto entry = readAt<Entry>(body, 0);
+    if (!entry || entry->headerSize < sizeof(Entry))
+      return damaged("an entry's header is cut short");
+    const auto payload = sliceAt(body, entry->headerSize, entry->paddedSize);
+    if (!payload)
+      return damaged("an image is cut short");
+    // Other kinds, such as nvcc's LTO IR, are nothing that a device can load.
+    if (entry->kind == ptxKind || entry->kind == elfKind) {
+      const auto image = readImage(*entry, body.substr(0, entry->headerSize), *payload);
+      if (!image)
+        return image.error();
+      images.push_back(*image);
+    }
+    body.remove_prefix(entry->headerSize + entry->paddedSize);
+  }
+  return std::nullopt;
+}
+
+void padToWord(std::string &bytes) { bytes.resize((bytes.size() + 7) / 8 * 8); }
+
+std::string compress(const std::string &plain) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string packed(ZSTD_compressBound(plain.size()), '\0');
+  packed.resize(
+      ZSTD_compress2(context.get(), packed.data(), packed.size(), plain.data(), plain.size()));
+  return packed;
+}
+
+void writeImage(std::string &body, const Image &image) {
+  const bool isPtx = image.kind == Kind::Ptx;
+  Entry entry{.kind = isPtx ? ptxKind : elfKind,
+              .version = 0x101,
+              .minor = static_cast<std::uint16_t>(isPtx ? image.ptxVersion.minor : 8),
+              .major = static_cast<std::uint16_t>(isPtx ? image.ptxVersion.major : 1),
+              .sm = image.arch.sm,
+              .flags = linux64Flags};
+  if (image.arch.suffix != targets::Suffix::None)
+    entry.flags |= image.arch.suffix == targets::Suffix::Specific ? specificFlag : familyFlag;
+
+  std::string payload(image.stored);
+  if (isPtx)
+    payload += '\0';
+  if (image.compression != Compression::None) {
+    entry.flags |= zstdFlag;
+    entry.plainSize = payload.size();
+    payload = compress(payload);
+    entry.compressedSize = payload.size();
+  }
+  padToWord(payload);
+  entry.paddedSize = payload.size();
+
+  std::string extension;
+  if (isPtx) {
+    entry.optionsOffset = sizeof(Entry);
+    append(extension, OptionsRecord{sizeof(Entry) + offsetof(OptionsRecord, text), 0, 0});
+  }
+  const std::string tag = writeTag(image);
+  entry.identifierOffset = sizeof(Entry) + extension.size();
+  entry.identifierSize = tag.size();
+  extension += tag + '\0';
+  padToWord(extension);
+  entry.headerSize = sizeof(Entry) + extension.size();
+
+  append(body, entry);
+  body += extension + payload;
+}
+
+} // namespace
+
+bool isFatbin(std::string_view bytes) { return readAt<std::uint32_t>(bytes, 0) == magic; }
+
+std::string_view fatbinAt(const void *header) {
+  const auto *bytes = static_cast<const char *>(header);
+  if (!isFatbin({bytes, sizeof(magic)}))
+    return {};
+  const Header fields = *readAt<Header>({bytes, sizeof(Header)}, 0);
+  return {bytes, fields.headerSize + fields.bodySize};
+}
+
+Result<std::vector<Image>> readFatbin(std::string_view bytes) {
+  std::vector<Image> images;
+  do {
+    const auto header = readAt<Header>(bytes, 0);
+    if (!header || header->magic != magic || header->headerSize < sizeof(Header))
+      return damaged("its header is missing");
+    const auto body = sliceAt(bytes, header->headerSize, header->bodySize);
+    if (!body)
+      return damaged("it is cut short");
+    if (const auto failure = readBody(*body, images))
+      return *failure;
+    // The linker pads between the containers of different objects.
+    bytes.remove_prefix(header->headerSize + header->bodySize);
+    bytes.remove_prefix(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+  } while (!bytes.empty());
+  return images;
+}
+
+std::string writeFatbin(std::span<const Image> images) {
+  std::string body;
+  for (const Image &image : images)
+    writeImage(body, image);
+  std::string fatbin;
+  append(fatbin, Header{magic, 1, sizeof(Header), body.size()});
+  return fatbin + body;
+}
+
+} // namespace opencuda::image

@@ -1,0 +1,6 @@
+add_subdirectory(loader)
+add_subdirectory(cuda)
+add_subdirectory(openmp)
+add_subdirectory(device)
+add_subdirectory(include)
+add_subdirectory(vgpu)

@@ -1,0 +1,11 @@
+# Each sm_* folder is one family; adding a folder is all that a new GPU generation needs.
+file(GLOB families CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} sm_*)
+list(SORT families COMPARE NATURAL)
+list(TRANSFORM families REPLACE "(.+)" "#include \"targets/\\1/Family.h\"\n" OUTPUT_VARIABLE includes)
+list(TRANSFORM families APPEND "::members")
+string(JOIN "" includes ${includes})
+string(JOIN ", " families ${families})
+file(CONFIGURE OUTPUT Families.h CONTENT "@includes@#define OPENCUDA_FAMILIES @families@\n" @ONLY)
+
+opencuda_library(targets SOURCES Arch.cpp Processor.cpp Version.cpp)
+target_include_directories(targets PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,23 @@
+// Blackwell for desktops and workstations: Ada's residency limits, with no tensor memory.
+#pragma once
+
+#include "targets/Processor.h"
+
+namespace opencuda::targets::sm_120 {
+
+inline constexpr Processor members[] = {
+    {.sm = 120,
+     .firstPtx = {8, 7},
+     .limits = {.threadsPerMultiprocessor = 1536,
+                .blocksPerMultiprocessor = 24,
+                .sharedBytesPerMultiprocessor = 100 * KiB},
+     .product = {.name = "NVIDIA GeForce RTX 5090", .multiprocessors = 170, .memoryGiB = 32}},
+    {.sm = 121,
+     .firstPtx = {8, 8},
+     .limits = {.threadsPerMultiprocessor = 1536,
+                .blocksPerMultiprocessor = 24,
+                .sharedBytesPerMultiprocessor = 100 * KiB},
+     .product = {.name = "NVIDIA GB10", .multiprocessors = 48, .memoryGiB = 128}},
+};
+
+} // namespace opencuda::targets::sm_120

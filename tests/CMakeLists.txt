@@ -1,0 +1,26 @@
+find_package(GTest REQUIRED)
+
+file(GLOB unit_lists CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
+foreach(list IN LISTS unit_lists)
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
+
+# Behaviour tests are found by folder; docs/development.md describes both kinds.
+set(environment
+  OPENCUDA_BUILD=${PROJECT_BINARY_DIR}
+  OPENCUDA_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+
+file(GLOB programs CONFIGURE_DEPENDS LIST_DIRECTORIES true
+  RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} programs/*/*)
+foreach(program IN LISTS programs)
+  add_test(NAME ${program}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-program.sh ${CMAKE_CURRENT_SOURCE_DIR}/${program})
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*/*.sh)
+foreach(script IN LISTS scripts)
+  add_test(NAME ${script} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+endforeach()
+
+set_tests_properties(${programs} ${scripts} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)

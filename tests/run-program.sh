@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Builds one self-checking program as a fat binary and runs it on a virtual GPU of each family.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+OPENCUDA_BUILD=${OPENCUDA_BUILD:-$here/../build}
+# shellcheck source=tests/program-variants.sh
+source "$here/program-variants.sh"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+while read -ra flags; do
+  build_program "$1" "$scratch/program" --offload-arch=sm_80,sm_90,sm_120 "${flags[@]}"
+  # Each family is device 0 once; the second device is for programs that use two.
+  for devices in sm_80,sm_90 sm_90,sm_120 sm_120,sm_80; do
+    echo "== virtual:$devices ${flags[*]}"
+    OPENCUDA_DEVICES=virtual:$devices "$scratch/program" </dev/null
+  done
+done < <(program_variants "$1")
