@@ -1,0 +1,28 @@
+// The Driver API as a table of pointers, into NVIDIA's driver or the virtual GPU.
+#pragma once
+
+#include "runtime/loader/Export.h"
+
+#include <cuda.h>
+#include <cudaTypedefs.h>
+
+#include <string>
+
+namespace opencuda::loader {
+
+/// cuda.h's macros rename members as they rename functions, so `driver().cuMemAlloc(...)` calls
+/// cuMemAlloc_v2.
+struct Driver {
+#define FUNCTION(name) decltype(&::name) name;
+#define RENAMED(name, older) decltype(&::name) name;
+#define VERSIONED(member, symbol, type) type member;
+#include "runtime/loader/DriverFunctions.def"
+};
+
+/// Usable once initialize() has succeeded. No member is null.
+OPENCUDA_LOADER_API const Driver &driver();
+
+/// "CUDA_ERROR_ILLEGAL_ADDRESS (an illegal memory access was encountered)"
+OPENCUDA_LOADER_API std::string describe(CUresult status);
+
+} // namespace opencuda::loader
