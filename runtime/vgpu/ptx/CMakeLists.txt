@@ -1,0 +1,1 @@
+add_library(vgpu_ptx INTERFACE)
