@@ -19,6 +19,8 @@ struct Options {
   unsigned optimization = 3;
   /// Whether a multiply and an add may be fused (-ffp-contract).
   bool fuseMultiplyAdd = true;
+  /// Whether single-precision division and square root may be approximate (--use_fast_math).
+  bool approximateMath = false;
   /// Unoptimised bitcode files, one per translation unit, each for `arch` or an older one.
   std::vector<std::string> inputs;
   /// Math library bitcode (libdevice).

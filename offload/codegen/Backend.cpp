@@ -1,0 +1,117 @@
+#include "offload/codegen/Backend.h"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace opencuda::codegen {
+namespace {
+
+void setLlvmOption(llvm::StringRef name, llvm::StringRef value) {
+  llvm::cl::getRegisteredOptions().at(name)->addOccurrence(0, name, value);
+}
+
+void setLlvmOptions(const Options &options) {
+  // The GPU has no C library, which would otherwise switch this pass off.
+  setLlvmOption("enable-memcpyopt-without-libcalls", "true");
+  // OpenMP constructs are lowered before the optimiser runs, for a runtime that it does not know.
+  setLlvmOption("openmp-opt-disable", "true");
+  // libdevice asks these two through __nvvm_reflect, and LLVM's own answer is "approximate".
+  std::string precise = options.approximateMath ? "0" : "1";
+  setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_SQRT=" + precise);
+  setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_DIV=" + precise);
+  if (options.approximateMath) {
+    setLlvmOption("nvptx-prec-divf32", "0");
+    setLlvmOption("nvptx-prec-sqrtf32", "false");
+  }
+}
+
+std::unique_ptr<llvm::TargetMachine> createMachine(const Options &options) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  setLlvmOptions(options);
+
+  llvm::TargetOptions target;
+  target.AllowFPOpFusion =
+      options.fuseMultiplyAdd ? llvm::FPOpFusion::Fast : llvm::FPOpFusion::Strict;
+  // ptxas knows only the one-string form of `.file`.
+  target.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DisableDwarfDirectory;
+
+  llvm::Triple triple("nvptx64-nvidia-cuda");
+  std::string unused;
+  std::string features =
+      llvm::formatv("+ptx{0}{1}", options.ptxVersion.major, options.ptxVersion.minor);
+  return std::unique_ptr<llvm::TargetMachine>(
+      llvm::TargetRegistry::lookupTarget(triple, unused)
+          ->createTargetMachine(triple, options.arch.name(), features, target, llvm::Reloc::PIC_,
+                                std::nullopt,
+                                *llvm::CodeGenOpt::getLevel(int(options.optimization))));
+}
+
+} // namespace
+
+Backend::Backend(const Options &options)
+    : optimization_(options.optimization), machine_(createMachine(options)) {}
+
+Backend::~Backend() = default;
+
+void Backend::retarget(llvm::Module &module) const {
+  // Library code follows the program's choice about denormal numbers.
+  auto *flushes =
+      llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag("nvvm-reflect-ftz"));
+  for (llvm::Function &function : module) {
+    if (function.isIntrinsic())
+      continue;
+    function.addFnAttr("target-cpu", machine_->getTargetCPU());
+    function.addFnAttr("target-features", machine_->getTargetFeatureString());
+    if (flushes && !flushes->isZero())
+      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+  }
+}
+
+void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline) const {
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopVectorization = tuning.SLPVectorization = optimization_ > 1;
+  tuning.LoopUnrolling = tuning.LoopInterleaving = optimization_ > 1;
+  llvm::PassBuilder builder(machine_.get(), tuning);
+
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  llvm::ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, modules);
+}
+
+void Backend::optimize(llvm::Module &module) const {
+  runPasses(module, llvm::formatv("default<O{0}>,globaldce", optimization_).str());
+}
+
+std::string Backend::emitPtx(llvm::Module &module) const {
+  llvm::SmallString<0> text;
+  llvm::raw_svector_ostream stream(text);
+  {
+    llvm::legacy::PassManager passes;
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(module.getTargetTriple()));
+    machine_->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
+    passes.run(module);
+  }
+  return std::string(text);
+}
+
+} // namespace opencuda::codegen

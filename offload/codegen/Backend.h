@@ -1,0 +1,32 @@
+// LLVM's optimiser and NVPTX back end, set up for one architecture.
+#pragma once
+
+#include "offload/codegen/Codegen.h"
+
+#include <memory>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace opencuda::codegen {
+
+class Backend {
+public:
+  explicit Backend(const Options &options);
+  ~Backend();
+
+  /// Makes every function one for this architecture, whichever the front end was given.
+  void retarget(llvm::Module &module) const;
+  /// Runs a pipeline written as for `opt -passes=`.
+  void runPasses(llvm::Module &module, llvm::StringRef pipeline) const;
+  void optimize(llvm::Module &module) const;
+  std::string emitPtx(llvm::Module &module) const;
+
+private:
+  unsigned optimization_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+} // namespace opencuda::codegen

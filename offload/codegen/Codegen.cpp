@@ -1,0 +1,86 @@
+#include "offload/codegen/Codegen.h"
+
+#include "offload/codegen/Backend.h"
+#include "offload/codegen/Link.h"
+#include "offload/codegen/Math.h"
+#include "offload/codegen/Printf.h"
+#include "offload/codegen/Undefined.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Regex.h>
+
+namespace opencuda::codegen {
+namespace {
+
+/// Keeps LLVM's errors for the caller, and prints its warnings and the remarks that were asked for.
+class Diagnostics : public llvm::DiagnosticHandler {
+public:
+  Diagnostics(const std::string &remarks, std::vector<std::string> &errors)
+      : remarks_(remarks), errors_(errors) {}
+
+  bool isPassedOptRemarkEnabled(llvm::StringRef pass) const override {
+    return remarks_.isValid() && remarks_.match(pass);
+  }
+  bool isAnyRemarkEnabled() const override { return remarks_.isValid(); }
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
+    const auto *remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&info);
+    if (remark && !remark->isEnabled())
+      return true;
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    llvm::DiagnosticPrinterRawOStream printer(stream);
+    info.print(printer);
+    if (info.getSeverity() == llvm::DS_Error)
+      errors_.push_back(llvm::StringRef(text).rtrim().str());
+    else
+      llvm::errs() << "opencuda: "
+                   << llvm::LLVMContext::getDiagnosticMessagePrefix(info.getSeverity()) << ": "
+                   << text << "\n";
+    return true;
+  }
+
+private:
+  llvm::Regex remarks_;
+  std::vector<std::string> &errors_;
+};
+
+llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &context) {
+  ModuleOrError linked = linkInputs(options.inputs, context);
+  if (!linked)
+    return linked.takeError();
+  llvm::Module &module = **linked;
+  Backend backend(options);
+
+  if (llvm::Error error = linkMath(module, options.mathLibrary))
+    return error;
+  internalize(module, options.model);
+  backend.retarget(module);
+  backend.runPasses(module, "globaldce");
+
+  UndefinedSymbols undefined(module);
+  backend.optimize(module);
+  if (llvm::Error error = undefined.check(module, options.model))
+    return error;
+  translatePrintfFormats(module);
+  return backend.emitPtx(module);
+}
+
+} // namespace
+
+llvm::Expected<std::string> generatePtx(const Options &options) {
+  std::vector<std::string> errors;
+  llvm::LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<Diagnostics>(options.remarks, errors));
+  llvm::Expected<std::string> ptx = compile(options, context);
+  if (errors.empty())
+    return ptx;
+  llvm::consumeError(ptx.takeError());
+  return llvm::createStringError(llvm::join(errors, "\n"));
+}
+
+} // namespace opencuda::codegen

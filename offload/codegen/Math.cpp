@@ -1,0 +1,155 @@
+#include "offload/codegen/Math.h"
+
+#include "offload/codegen/Link.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+namespace opencuda::codegen {
+namespace {
+
+using namespace llvm;
+
+constexpr StringLiteral libraryPrefix = "__nv_";
+
+/// How a C function hands back what the LLVM operation returns.
+enum class Results { Returned, SecondByPointer, BothByPointer };
+
+struct Routine {
+  Intrinsic::ID intrinsic;
+  StringLiteral name;
+  Results results = Results::Returned;
+};
+
+constexpr Routine remainderRoutine = {Intrinsic::not_intrinsic, "fmod"};
+
+constexpr Routine routines[] = {
+    {Intrinsic::acos, "acos"},
+    {Intrinsic::asin, "asin"},
+    {Intrinsic::atan, "atan"},
+    {Intrinsic::atan2, "atan2"},
+    {Intrinsic::cos, "cos"},
+    {Intrinsic::cosh, "cosh"},
+    {Intrinsic::exp, "exp"},
+    {Intrinsic::exp10, "exp10"},
+    {Intrinsic::exp2, "exp2"},
+    {Intrinsic::frexp, "frexp", Results::SecondByPointer},
+    {Intrinsic::ldexp, "ldexp"},
+    {Intrinsic::llrint, "llrint"},
+    {Intrinsic::llround, "llround"},
+    {Intrinsic::log, "log"},
+    {Intrinsic::log10, "log10"},
+    {Intrinsic::log2, "log2"},
+    {Intrinsic::lrint, "llrint"},
+    {Intrinsic::lround, "llround"},
+    {Intrinsic::modf, "modf", Results::SecondByPointer},
+    {Intrinsic::pow, "pow"},
+    {Intrinsic::powi, "powi"},
+    {Intrinsic::sin, "sin"},
+    {Intrinsic::sincos, "sincos", Results::BothByPointer},
+    {Intrinsic::sinh, "sinh"},
+    {Intrinsic::tan, "tan"},
+    {Intrinsic::tanh, "tanh"},
+};
+
+/// libm names that the library spells otherwise.
+constexpr std::pair<StringRef, StringRef> spellings[] = {
+    {"lrint", "llrint"},        {"lrintf", "llrintf"},    {"lround", "llround"},
+    {"lroundf", "llroundf"},    {"labs", "llabs"},        {"finite", "isfinited"},
+    {"__finite", "isfinited"},  {"__finitef", "finitef"}, {"isnan", "isnand"},
+    {"__isnan", "isnand"},      {"__isnanf", "isnanf"},   {"isinf", "isinfd"},
+    {"__isinf", "isinfd"},      {"__isinff", "isinff"},   {"__signbit", "signbitd"},
+    {"__signbitf", "signbitf"},
+};
+
+const Routine *routineFor(const Instruction &instruction) {
+  const Routine *routine = nullptr;
+  if (instruction.getOpcode() == Instruction::FRem) {
+    routine = &remainderRoutine;
+  } else if (const auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
+    routine = find_if(routines, [&](auto &row) { return row.intrinsic == call->getIntrinsicID(); });
+    if (routine == std::end(routines))
+      return nullptr;
+  } else {
+    return nullptr;
+  }
+  Type *type = instruction.getOperand(0)->getType();
+  return type->isFloatTy() || type->isDoubleTy() ? routine : nullptr;
+}
+
+Value *callRoutine(Instruction &operation, const Routine &routine) {
+  IRBuilder<> builder(&operation);
+  auto *call = dyn_cast<CallInst>(&operation);
+  SmallVector<Value *> arguments(call ? call->args() : operation.operands());
+  std::string name =
+      (libraryPrefix + routine.name + (arguments[0]->getType()->isFloatTy() ? "f" : "")).str();
+  auto emit = [&](Type *result) {
+    auto types = map_to_vector(arguments, [](Value *argument) { return argument->getType(); });
+    return builder.CreateCall(
+        operation.getModule()->getOrInsertFunction(name, FunctionType::get(result, types, false)),
+        arguments);
+  };
+  Type *type = operation.getType();
+  if (routine.results == Results::Returned)
+    return emit(type);
+
+  IRBuilder<> entry(&*operation.getFunction()->getEntryBlock().begin());
+  Value *pair = entry.CreateAlloca(type);
+  bool both = routine.results == Results::BothByPointer;
+  if (both)
+    arguments.push_back(pair);
+  arguments.push_back(builder.CreateStructGEP(type, pair, 1));
+  if (both)
+    emit(builder.getVoidTy());
+  else
+    builder.CreateStore(emit(type->getStructElementType(0)), pair);
+  return builder.CreateLoad(type, pair);
+}
+
+void replaceOperations(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : make_early_inc_range(instructions(function)))
+      if (const Routine *routine = routineFor(instruction)) {
+        instruction.replaceAllUsesWith(callRoutine(instruction, *routine));
+        instruction.eraseFromParent();
+      }
+}
+
+bool isWanted(const Function &function) {
+  return function.isDeclaration() && !function.isIntrinsic() && !function.use_empty() &&
+         function.getName() != "vprintf";
+}
+
+void redirectPlainNames(Module &module, const Module &library) {
+  for (Function &function : make_early_inc_range(module)) {
+    if (!isWanted(function))
+      continue;
+    StringRef name = function.getName();
+    const auto *other = find_if(spellings, [&](auto &row) { return row.first == name; });
+    const Function *routine = library.getFunction(
+        (libraryPrefix + (other == std::end(spellings) ? name : other->second)).str());
+    if (!routine || routine->getFunctionType() != function.getFunctionType())
+      continue;
+    function.replaceAllUsesWith(
+        module.getOrInsertFunction(routine->getName(), routine->getFunctionType()).getCallee());
+    function.eraseFromParent();
+  }
+}
+
+} // namespace
+
+Error linkMath(Module &module, const std::string &libraryPath) {
+  replaceOperations(module);
+  if (libraryPath.empty() || none_of(module, isWanted))
+    return Error::success();
+  ModuleOrError library = openLibrary(libraryPath, module.getContext());
+  if (!library)
+    return library.takeError();
+  redirectPlainNames(module, **library);
+  return linkNeeded(module, std::move(*library));
+}
+
+} // namespace opencuda::codegen

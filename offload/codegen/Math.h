@@ -1,0 +1,16 @@
+// The GPU has no libm: its functions come from the math library's bitcode.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace opencuda::codegen {
+
+/// Links what `module` needs of the math library: its own names (`__nv_sinf`), plain libm names
+/// (`sinf`), and the LLVM operations that no PTX instruction computes (`llvm.sin.f32`, `frem`).
+llvm::Error linkMath(llvm::Module &module, const std::string &libraryPath);
+
+} // namespace opencuda::codegen

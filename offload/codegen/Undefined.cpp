@@ -1,0 +1,86 @@
+#include "offload/codegen/Undefined.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+#include <llvm/Support/Regex.h>
+
+namespace opencuda::codegen {
+namespace {
+
+using namespace llvm;
+
+/// PTX's system calls, which the GPU's driver defines.
+constexpr StringLiteral systemCalls[] = {"vprintf", "malloc", "free", "__assertfail"};
+
+bool isUndefined(const GlobalValue &value) {
+  value.removeDeadConstantUsers();
+  return value.isDeclaration() && !value.use_empty() && !value.getName().starts_with("llvm.") &&
+         value.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED &&
+         !is_contained(systemCalls, value.getName());
+}
+
+std::string readableName(const GlobalValue &value) {
+  static const Regex region("^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.*)_l([0-9]+)");
+  if (SmallVector<StringRef> parts; region.match(value.getName(), &parts))
+    return formatv("the target region on line {0} in '{1}'", parts[2], demangle(parts[1]));
+  return "'" + demangle(value.getName().split("$ompvariant").first) + "'";
+}
+
+std::string firstUser(const Value &value) {
+  for (const User *user : value.users()) {
+    if (const auto *instruction = dyn_cast<Instruction>(user)) {
+      std::string name = readableName(*instruction->getFunction());
+      const DILocation *place = instruction->getDebugLoc();
+      return place ? formatv("{0} ({1}:{2})", name, place->getFilename(), place->getLine()) : name;
+    }
+    if (const auto *global = dyn_cast<GlobalValue>(user))
+      return readableName(*global);
+    if (std::string name = firstUser(*user); !name.empty())
+      return name;
+  }
+  return "";
+}
+
+StringRef advice(StringRef name, image::Model model) {
+  if (name.starts_with("__kmpc_") || name.starts_with("__tgt_") || name.starts_with("omp_"))
+    return "this OpenMP construct or routine is not available inside a target region";
+  if (name.starts_with("__nv_"))
+    return "the device math library does not have it";
+  if (model == image::Model::OpenMP)
+    return "define it between '#pragma omp declare target' and '#pragma omp end declare target', "
+           "and link the file that does";
+  if (name.starts_with("cuda") || name.starts_with("__cuda"))
+    return "the CUDA runtime cannot be called from device code: dynamic parallelism is not "
+           "supported";
+  return "define it as __device__ in this file, or compile every file with -fgpu-rdc to link "
+         "device code across files";
+}
+
+} // namespace
+
+UndefinedSymbols::UndefinedSymbols(const Module &unoptimized) {
+  for (const GlobalValue &value : unoptimized.global_values())
+    if (isUndefined(value))
+      users_[value.getName().str()] = firstUser(value);
+}
+
+Error UndefinedSymbols::check(const Module &optimized, image::Model model) const {
+  std::vector<std::string> messages;
+  for (const GlobalValue &value : optimized.global_values()) {
+    if (!isUndefined(value))
+      continue;
+    auto noted = users_.find(value.getName().str());
+    messages.push_back(formatv("undefined device {0} {1}\n  used by {2}\n  {3}",
+                               isa<Function>(value) ? "function" : "variable", readableName(value),
+                               noted == users_.end() ? firstUser(value) : noted->second,
+                               advice(value.getName(), model)));
+  }
+  return messages.empty() ? Error::success() : createStringError(join(messages, "\n"));
+}
+
+} // namespace opencuda::codegen
