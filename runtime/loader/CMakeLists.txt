@@ -1,0 +1,8 @@
+# The parts that need no driver, apart so that unit tests can reach them.
+opencuda_library(loader_policy SOURCES Settings.cpp VirtualDevices.cpp USES image)
+
+opencuda_runtime_library(opencuda-loader
+  SOURCES Device.cpp Driver.cpp FatBinary.cpp Log.cpp ModuleLoading.cpp Platform.cpp
+  USES loader_policy cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
+# Its state must outlive every library that was opened and closed on top of it.
+target_link_options(opencuda-loader PRIVATE LINKER:-z,nodelete)
