@@ -1,3 +1,3 @@
 opencuda_library(image
-  SOURCES Fatbin.cpp Image.cpp Selection.cpp
+  SOURCES Cubin.cpp Fatbin.cpp Image.cpp Selection.cpp
   USES targets ${OPENCUDA_ZSTD_LIBRARY})
