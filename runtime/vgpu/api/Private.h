@@ -16,6 +16,9 @@ CUresult opencudaVgpuConfigure(const unsigned *sms, int count);
 /// executes is `ptx`, the NUL-terminated text that the cubin was assembled from.
 CUresult opencudaVgpuLoadCubin(CUmodule *module, const void *cubin, size_t size, const char *ptx);
 
+/// Lets kernels reach all host memory from now on, as OpenMP's unified shared memory requires.
+CUresult opencudaVgpuAllowHostMemory(void);
+
 /// The cause of this thread's last failed call, or "". It is valid until the thread's next call.
 const char *opencudaVgpuLastError(void);
 }

@@ -1,0 +1,289 @@
+// Copies and fills. Every form becomes one three-dimensional box, checked against its allocations.
+#include "runtime/vgpu/api/Allocation.h"
+#include "runtime/vgpu/api/Stream.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace opencuda::vgpu::api {
+namespace {
+
+/// Pageable sources up to this size are copied aside, so that the call need not wait.
+constexpr std::size_t largestStagedCopy = 64 << 10;
+
+struct Extent {
+  std::size_t width = 0;
+  std::size_t height = 1;
+  std::size_t depth = 1;
+
+  bool empty() const { return !width || !height || !depth; }
+};
+
+/// One side of a copy, as the caller describes it.
+struct Place {
+  CUmemorytype type;
+  DeviceAddress address = 0;
+  std::size_t pitch = 0;
+  std::size_t sliceRows = 0;
+  std::size_t x = 0;
+  std::size_t y = 0;
+  std::size_t z = 0;
+};
+
+struct Box {
+  std::byte *origin = nullptr;
+  std::size_t pitch = 0;
+  std::size_t slicePitch = 0;
+  /// From the first byte to the last.
+  std::size_t spanBytes = 0;
+  /// Null for pageable memory.
+  AllocationPointer allocation;
+
+  std::byte *row(std::size_t y, std::size_t z) const { return origin + z * slicePitch + y * pitch; }
+  bool pageable() const { return !allocation; }
+  bool onHost() const { return pageable() || allocation->onHost(); }
+};
+
+/// The stream of an asynchronous call; a synchronous one has none.
+using Queue = std::optional<CUstream>;
+constexpr Queue blocking;
+
+Place host(const void *pointer) { return {CU_MEMORYTYPE_HOST, addressOf(pointer)}; }
+Place device(CUdeviceptr pointer, std::size_t pitch = 0) {
+  return {CU_MEMORYTYPE_DEVICE, pointer, pitch};
+}
+Place unified(CUdeviceptr pointer) { return {CU_MEMORYTYPE_UNIFIED, pointer}; }
+
+Checked<AllocationPointer> findOwner(CUmemorytype type, DeviceAddress start, std::size_t bytes) {
+  if (type == CU_MEMORYTYPE_ARRAY)
+    return unsupported("CUDA arrays");
+  TRY(require(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED,
+              "there is no such memory type"));
+  TRY(require(type != CU_MEMORYTYPE_HOST || !isDeviceAddress(start),
+              "a device pointer is given where a host pointer belongs"));
+  if (type == CU_MEMORYTYPE_DEVICE || isDeviceAddress(start) || allocationAt(start))
+    return findRange(start, bytes);
+  TRY(require(start >= pageBytes, "the host pointer is null"));
+  return AllocationPointer();
+}
+
+/// x + pitch * (y + sliceRows * z)
+Checked<std::size_t> offsetIn(const Place &place, std::size_t x, std::size_t y, std::size_t z) {
+  std::size_t offset = 0;
+  const bool overflows = __builtin_mul_overflow(place.sliceRows, z, &offset) ||
+                         __builtin_add_overflow(offset, y, &offset) ||
+                         __builtin_mul_overflow(offset, place.pitch, &offset) ||
+                         __builtin_add_overflow(offset, x, &offset);
+  TRY(require(!overflows, "the range does not fit in 64 bits"));
+  return offset;
+}
+
+Checked<Box> resolve(const Place &place, const Extent &extent) {
+  if (extent.height > 1 || extent.depth > 1)
+    TRY(require(place.pitch <= maxPitch && extent.width <= place.pitch &&
+                    place.x <= place.pitch - extent.width,
+                "a row does not fit in its pitch, or the pitch is too large"));
+  if (extent.depth > 1)
+    TRY(require(extent.height <= place.sliceRows && place.y <= place.sliceRows - extent.height,
+                "the rows do not fit in the height of a slice"));
+  const DeviceAddress start = place.address + TRY(offsetIn(place, place.x, place.y, place.z));
+  const size_t span = TRY(offsetIn(place, extent.width, extent.height - 1, extent.depth - 1));
+  AllocationPointer allocation = TRY(findOwner(place.type, start, span));
+  TRY(require(!isDeviceAddress(place.address) ||
+                  (allocation && allocation->holds(place.address, 1)),
+              "the offset leaves the allocation"));
+  return Box{hostView(start), place.pitch, place.pitch * place.sliceRows, span,
+             std::move(allocation)};
+}
+
+template <typename Action> void forEachRow(const Extent &extent, Action action) {
+  for (std::size_t z = 0; z < extent.depth; ++z)
+    for (std::size_t y = 0; y < extent.height; ++y)
+      action(y, z);
+}
+
+bool syncsMemops(const Context &context, const Box &box) {
+  return context.flags & CU_CTX_SYNC_MEMOPS || (box.allocation && box.allocation->syncMemops);
+}
+
+/// Follows "API synchronization behavior": the call returns as early as hardware may.
+bool copyWaits(const Context &context, const Box &to, const Box &from, bool synchronous) {
+  if (to.pageable() || (from.pageable() && from.spanBytes > largestStagedCopy) ||
+      (to.onHost() && from.onHost()))
+    return true;
+  const auto staysOnDevice = [](const Box &box) {
+    return box.allocation && box.allocation->residence == Residence::Device;
+  };
+  return synchronous && (!staysOnDevice(to) || !staysOnDevice(from) || syncsMemops(context, to));
+}
+
+CUresult copy(const Place &destination, const Place &source, const Extent &extent, Queue queue) {
+  ENTER();
+  const StreamPointer stream = TRY(findStreamInContext(queue.value_or(nullptr)));
+  if (extent.empty())
+    return CUDA_SUCCESS;
+  const Box to = TRY(resolve(destination, extent));
+  Box from = TRY(resolve(source, extent));
+  const bool waits = copyWaits(*stream->context, to, from, !queue);
+
+  std::shared_ptr<std::vector<std::byte>> staged;
+  if (from.pageable() && !waits) {
+    staged = std::make_shared<std::vector<std::byte>>(from.origin, from.origin + from.spanBytes);
+    from.origin = staged->data();
+  }
+  const TaskPointer task = enqueue(*stream, [to, from, extent, staged] {
+    forEachRow(extent, [&](std::size_t y, std::size_t z) {
+      std::memmove(to.row(y, z), from.row(y, z), extent.width);
+    });
+  });
+  return waits ? synchronize(*stream->context, task) : CUDA_SUCCESS;
+}
+
+template <typename Description> CUresult copyDescribed(const Description *box, Queue queue) {
+  TRY(require(box, "the description of the copy is null"));
+  const auto address = [](CUmemorytype type, const void *onHost, CUdeviceptr onDevice) {
+    return type == CU_MEMORYTYPE_HOST ? addressOf(onHost) : onDevice;
+  };
+  Place to = {box->dstMemoryType, address(box->dstMemoryType, box->dstHost, box->dstDevice),
+              box->dstPitch,      0,
+              box->dstXInBytes,   box->dstY};
+  Place from = {box->srcMemoryType, address(box->srcMemoryType, box->srcHost, box->srcDevice),
+                box->srcPitch,      0,
+                box->srcXInBytes,   box->srcY};
+  Extent extent = {box->WidthInBytes, box->Height};
+  if constexpr (requires { box->Depth; }) {
+    TRY(require(!box->srcLOD && !box->dstLOD, "the level of detail must be 0"));
+    to.sliceRows = box->dstHeight;
+    to.z = box->dstZ;
+    from.sliceRows = box->srcHeight;
+    from.z = box->srcZ;
+    extent.depth = box->Depth;
+  }
+  return copy(to, from, extent, queue);
+}
+
+CUresult requirePeers(CUcontext destination, CUcontext source) {
+  ENTER();
+  TRY(findContext(destination));
+  return statusOf(findContext(source));
+}
+
+/// Unlike other synchronous copies, this one is ordered with the work of both contexts.
+CUresult drainPeers(CUcontext destination, CUcontext source) {
+  ENTER();
+  TRY(synchronize(*TRY(findContext(destination))));
+  return synchronize(*TRY(findContext(source)));
+}
+
+template <typename Element>
+CUresult fill(const Place &destination, Element value, std::size_t count, std::size_t height,
+              Queue queue) {
+  ENTER();
+  const StreamPointer stream = TRY(findStreamInContext(queue.value_or(nullptr)));
+  TRY(require(count <= SIZE_MAX / sizeof(Element), "the range does not fit in 64 bits"));
+  const Extent extent = {count * sizeof(Element), height};
+  if (extent.empty())
+    return CUDA_SUCCESS;
+  TRY(require((destination.address | (height > 1 ? destination.pitch : 0)) % sizeof(Element) == 0,
+              "the pointer or the pitch is not aligned to the element"));
+  const Box to = TRY(resolve(destination, extent));
+  const TaskPointer task = enqueue(*stream, [=] {
+    forEachRow(extent, [&](std::size_t y, std::size_t z) {
+      std::fill_n(reinterpret_cast<Element *>(to.row(y, z)), count, value);
+    });
+  });
+  const bool waits = !queue && (to.allocation->residence != Residence::Device ||
+                                syncsMemops(*stream->context, to));
+  return waits ? synchronize(*stream->context, task) : CUDA_SUCCESS;
+}
+
+} // namespace
+
+extern "C" {
+
+CUresult cuMemcpy(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
+  return copy(unified(to), unified(from), {bytes}, blocking);
+}
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return copy(unified(to), unified(from), {bytes}, stream);
+}
+
+CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t bytes) {
+  return copy(device(to), host(from), {bytes}, blocking);
+}
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t bytes, CUstream stream) {
+  return copy(device(to), host(from), {bytes}, stream);
+}
+
+CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
+  return copy(host(to), device(from), {bytes}, blocking);
+}
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return copy(host(to), device(from), {bytes}, stream);
+}
+
+CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
+  return copy(device(to), device(from), {bytes}, blocking);
+}
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return copy(device(to), device(from), {bytes}, stream);
+}
+
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcontext fromContext,
+                      size_t bytes) {
+  TRY(drainPeers(toContext, fromContext));
+  TRY(cuMemcpyDtoD(to, from, bytes));
+  return cuStreamSynchronize(nullptr);
+}
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext toContext, CUdeviceptr from,
+                           CUcontext fromContext, size_t bytes, CUstream stream) {
+  TRY(requirePeers(toContext, fromContext));
+  return cuMemcpyDtoDAsync(to, from, bytes, stream);
+}
+
+CUresult cuMemcpy2D(const CUDA_MEMCPY2D *box) { return copyDescribed(box, blocking); }
+CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *box) { return copyDescribed(box, blocking); }
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *box, CUstream stream) {
+  return copyDescribed(box, stream);
+}
+
+CUresult cuMemcpy3D(const CUDA_MEMCPY3D *box) { return copyDescribed(box, blocking); }
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *box, CUstream stream) {
+  return copyDescribed(box, stream);
+}
+
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *box) {
+  if (box)
+    TRY(drainPeers(box->dstContext, box->srcContext));
+  TRY(copyDescribed(box, blocking));
+  return cuStreamSynchronize(nullptr);
+}
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *box, CUstream stream) {
+  if (box)
+    TRY(requirePeers(box->dstContext, box->srcContext));
+  return copyDescribed(box, stream);
+}
+
+#define FILLS(bits)                                                                                \
+  CUresult cuMemsetD##bits##_v2(CUdeviceptr to, uint##bits##_t value, size_t count) {              \
+    return fill(device(to), value, count, 1, blocking);                                            \
+  }                                                                                                \
+  CUresult cuMemsetD##bits##Async(CUdeviceptr to, uint##bits##_t value, size_t count,              \
+                                  CUstream stream) {                                               \
+    return fill(device(to), value, count, 1, stream);                                              \
+  }                                                                                                \
+  CUresult cuMemsetD2D##bits##_v2(CUdeviceptr to, size_t pitch, uint##bits##_t value,              \
+                                  size_t width, size_t height) {                                   \
+    return fill(device(to, pitch), value, width, height, blocking);                                \
+  }                                                                                                \
+  CUresult cuMemsetD2D##bits##Async(CUdeviceptr to, size_t pitch, uint##bits##_t value,            \
+                                    size_t width, size_t height, CUstream stream) {                \
+    return fill(device(to, pitch), value, width, height, stream);                                  \
+  }
+FILLS(8)
+FILLS(16)
+FILLS(32)
+#undef FILLS
+}
+
+} // namespace opencuda::vgpu::api
