@@ -15,6 +15,7 @@ namespace {
 Driver table;
 decltype(&opencudaVgpuLoadCubin) vgpuLoadCubin;
 decltype(&opencudaVgpuLastError) vgpuLastError;
+CUresult (*vgpuAllowHostMemory)();
 
 CUresult reportMissing(const char *symbol) {
   printErrorOnce(vgpuLastError
@@ -67,6 +68,16 @@ std::string describe(CUresult status) {
   return std::string(name) + " (" + (detail.empty() ? meaning : detail) + ")";
 }
 
+CUresult allowHostMemory(CUdevice device) {
+  if (vgpuAllowHostMemory)
+    return vgpuAllowHostMemory();
+  int able = 0;
+  if (const CUresult status =
+          table.cuDeviceGetAttribute(&able, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS, device))
+    return status;
+  return able ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+}
+
 std::optional<OpenFailure> openNvidiaDriver() {
   void *library = dlopen(nvidiaLibraryName, RTLD_NOW | RTLD_LOCAL);
   if (!library) {
@@ -86,6 +97,8 @@ std::optional<Failure> openVirtualDriver(std::span<const unsigned> sms) {
   decltype(&opencudaVgpuConfigure) configure = nullptr;
   bind(configure, library, {"opencudaVgpuConfigure"}, STAND_IN("opencudaVgpuConfigure"));
   bind(vgpuLoadCubin, library, {"opencudaVgpuLoadCubin"}, STAND_IN("opencudaVgpuLoadCubin"));
+  bind(vgpuAllowHostMemory, library, {"opencudaVgpuAllowHostMemory"},
+       STAND_IN("opencudaVgpuAllowHostMemory"));
   bind(vgpuLastError, library, {"opencudaVgpuLastError"}, [] { return ""; });
   bindTable(library);
   if (const CUresult status = configure(sms.data(), sms.size()))

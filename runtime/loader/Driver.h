@@ -25,4 +25,8 @@ OPENCUDA_LOADER_API const Driver &driver();
 /// "CUDA_ERROR_ILLEGAL_ADDRESS (an illegal memory access was encountered)"
 OPENCUDA_LOADER_API std::string describe(CUresult status);
 
+/// Lets kernels of the current context reach ordinary host memory. The virtual GPU does so on
+/// request. A real one does or does not: if not, the status is CUDA_ERROR_NOT_SUPPORTED.
+OPENCUDA_LOADER_API CUresult allowHostMemory(CUdevice device);
+
 } // namespace opencuda::loader

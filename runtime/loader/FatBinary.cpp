@@ -19,6 +19,13 @@ Registry &registry() {
   return *instance;
 }
 
+Result<CUmodule, CUresult> printingFailure(const Result<CUmodule, LoadFailure> &module) {
+  if (module)
+    return *module;
+  printErrorOnce(module.error().message);
+  return module.error().status;
+}
+
 } // namespace
 
 FatBinary::FatBinary(const void *header) : header_(header) {
@@ -42,19 +49,35 @@ FatBinary::~FatBinary() {
 }
 
 Result<CUmodule, CUresult> FatBinary::module(Device &device) {
+  return printingFailure(tryModule(device));
+}
+
+Result<CUmodule, CUresult> FatBinary::loadIntoCurrentContext(const Device &device) const {
+  const auto payload = selectPayload(header_, device);
+  return printingFailure(payload ? loadPayload(*payload, device) : payload.error());
+}
+
+Result<CUmodule, LoadFailure> FatBinary::tryModule(Device &device) {
   const std::scoped_lock lock(mutex_);
   const unsigned generation = device.generation();
   if (const auto found = loaded_.find(&device);
       found != loaded_.end() && found->second.generation == generation)
     return found->second.module;
 
-  const auto module = loadModule(header_, device);
-  if (!module) {
-    printErrorOnce(module.error().message);
-    return module.error().status;
-  }
-  loaded_[&device] = {*module, generation};
-  return *module;
+  const auto payload = selectPayload(header_, device);
+  if (!payload)
+    return payload.error();
+  const auto context = device.context();
+  if (!context)
+    return LoadFailure{context.error(), "cannot load " + payload->label + " on " + device.label()};
+  const ContextScope scope(*context);
+  if (scope.status() != CUDA_SUCCESS)
+    return LoadFailure{scope.status(),
+                       "cannot use " + device.label() + ": " + describe(scope.status())};
+  auto module = loadPayload(*payload, device);
+  if (module)
+    loaded_[&device] = {*module, generation};
+  return module;
 }
 
 std::vector<std::vector<image::Image>> FatBinary::registeredImages() {

@@ -8,6 +8,11 @@
 
 namespace opencuda::loader {
 
+struct LoadFailure {
+  CUresult status;
+  std::string message;
+};
+
 class OPENCUDA_LOADER_API FatBinary {
 public:
   /// Only notes the address: the bytes are not read and no driver is opened. Safe in constructors.
@@ -23,6 +28,10 @@ public:
   /// CUDA_ERROR_UNSUPPORTED_PTX_VERSION or CUDA_ERROR_JIT_COMPILATION_DISABLED.
   /// It takes a lock, so cache what comes from the module, by Device::generation().
   Result<CUmodule, CUresult> module(Device &device);
+  /// The same, leaving it to the caller to print a failure.
+  Result<CUmodule, LoadFailure> tryModule(Device &device);
+  /// For a context of the user's own on `device`: a new module, which the caller owns.
+  Result<CUmodule, CUresult> loadIntoCurrentContext(const Device &device) const;
 
   /// The images of every fat binary now registered; a damaged one gives none.
   static std::vector<std::vector<image::Image>> registeredImages();

@@ -1,7 +1,6 @@
 #include "runtime/loader/ModuleLoading.h"
 
 #include "offload/image/Fatbin.h"
-#include "runtime/loader/ContextScope.h"
 #include "runtime/loader/DriverLibrary.h"
 #include "runtime/loader/Log.h"
 #include "runtime/loader/Platform.h"
@@ -11,15 +10,6 @@ namespace opencuda::loader {
 namespace {
 
 using image::Image;
-
-/// What the driver is handed.
-struct Payload {
-  std::string label;
-  /// The bare cubin or PTX.
-  std::string code;
-  /// For a cubin on the virtual GPU: what it executes.
-  std::optional<std::string> sourcePtx;
-};
 
 CUresult statusFor(image::NoImage::Cause cause) {
   switch (cause) {
@@ -82,32 +72,13 @@ std::string indented(std::string_view lines) {
   return text;
 }
 
-Result<CUmodule, LoadFailure> handOver(const Payload &payload, Device &device) {
-  const auto context = device.context();
-  if (!context)
-    return LoadFailure{context.error(), "cannot load " + payload.label + " on " + device.label()};
-  const ContextScope scope(*context);
-  CUmodule module = nullptr;
-  std::vector<char> log(8192);
-  CUresult status = scope.status();
-  if (status == CUDA_SUCCESS)
-    status = payload.sourcePtx ? loadVirtualCubin(&module, payload.code, *payload.sourcePtx)
-                               : loadWithLog(&module, payload.code, log);
-  if (status == CUDA_SUCCESS)
-    return module;
-  std::string message =
-      "cannot load " + payload.label + " on " + device.label() + ": " + describe(status);
-  // The virtual GPU's description already has what its log says.
-  return LoadFailure{status, platform().isVirtual ? message : message + indented(log.data())};
-}
-
 } // namespace
 
 Result<std::vector<Image>> imagesAt(const void *fatbinHeader) {
   return image::readFatbin(fatbinHeader ? image::fatbinAt(fatbinHeader) : "");
 }
 
-Result<CUmodule, LoadFailure> loadModule(const void *fatbinHeader, Device &device) {
+Result<Payload, LoadFailure> selectPayload(const void *fatbinHeader, const Device &device) {
   const auto images = imagesAt(fatbinHeader);
   if (!images)
     return LoadFailure{CUDA_ERROR_INVALID_IMAGE, images.error().message};
@@ -116,10 +87,24 @@ Result<CUmodule, LoadFailure> loadModule(const void *fatbinHeader, Device &devic
     return choice.error();
   if (settings()->log.select)
     printNoteOnce(device.label() + " uses " + choice->image->label() + ": " + choice->reason);
-  const auto payload = unpack(*images, *choice->image);
+  auto payload = unpack(*images, *choice->image);
   if (!payload)
     return LoadFailure{CUDA_ERROR_INVALID_IMAGE, payload.error().message};
-  return handOver(*payload, device);
+  return std::move(*payload);
+}
+
+Result<CUmodule, LoadFailure> loadPayload(const Payload &payload, const Device &device) {
+  CUmodule module = nullptr;
+  std::vector<char> log(8192);
+  const CUresult status = payload.sourcePtx
+                              ? loadVirtualCubin(&module, payload.code, *payload.sourcePtx)
+                              : loadWithLog(&module, payload.code, log);
+  if (status == CUDA_SUCCESS)
+    return module;
+  const std::string message =
+      "cannot load " + payload.label + " on " + device.label() + ": " + describe(status);
+  // The virtual GPU's description already has what its log says.
+  return LoadFailure{status, platform().isVirtual ? message : message + indented(log.data())};
 }
 
 } // namespace opencuda::loader
