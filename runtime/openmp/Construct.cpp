@@ -1,0 +1,101 @@
+#include "runtime/openmp/Construct.h"
+
+#include "runtime/loader/Log.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+namespace opencuda::openmp {
+namespace {
+
+thread_local Construct *innermost = nullptr;
+
+/// Before the mapped parameters comes the one for the launch environment.
+constexpr size_t hiddenParameters = 1;
+
+/// Field 0 is the one after the opening semicolon. It is empty where Clang knew nothing.
+std::string field(const char *record, int index) {
+  std::string_view text = record ? record : "";
+  for (; index >= 0; --index)
+    text.remove_prefix(std::min(text.find(';'), text.size() - 1) + 1);
+  text = text.substr(0, text.find(';'));
+  return text == "unknown" ? "" : std::string(text);
+}
+
+std::string itemName(const MapList &maps, size_t item) {
+  return field(maps.names ? maps.names[item] : nullptr, 0);
+}
+
+} // namespace
+
+Construct::Construct(const char *kind, const Location *location, MapList maps)
+    : kind_(kind), location_(location), maps_(maps), outer_(innermost) {
+  innermost = this;
+}
+
+Construct::~Construct() { innermost = outer_; }
+
+Construct *Construct::current() { return innermost; }
+
+std::string Construct::label() const {
+  const char *record = location_ ? location_->text : nullptr;
+  const std::string file = field(record, 0);
+  return file.empty() ? kind_ : kind_ + (" at " + file) + ":" + field(record, 2);
+}
+
+std::string Construct::nameOf(std::uintptr_t address) const {
+  for (size_t item = 0; item < maps_.count; ++item)
+    if (reinterpret_cast<std::uintptr_t>(maps_.begins[item]) == address &&
+        !itemName(maps_, item).empty())
+      return "'" + itemName(maps_, item) + "'";
+  char text[32];
+  std::snprintf(text, sizeof(text), "the data at %#zx", address);
+  return text;
+}
+
+std::vector<void *> Construct::keepParameters(const void *buffer) {
+  const auto mapped = std::count_if(maps_.types, maps_.types + maps_.count, [](std::int64_t type) {
+    return type & MapList::parameterFlag;
+  });
+  const auto *values = static_cast<void *const *>(buffer);
+  parameters_.assign(values, values + hiddenParameters + mapped);
+  std::vector<void *> addresses;
+  addresses.reserve(parameters_.size());
+  for (void *&value : parameters_)
+    addresses.push_back(static_cast<void *>(&value));
+  return addresses;
+}
+
+std::vector<std::string> Construct::unmappedPointers() const {
+  std::vector<std::string> names;
+  size_t parameter = hiddenParameters;
+  for (size_t item = 0; item < maps_.count && parameter < parameters_.size(); ++item) {
+    const std::int64_t type = maps_.types[item];
+    if (!(type & MapList::parameterFlag))
+      continue;
+    const void *passed = parameters_[parameter++];
+    const bool isPointer = maps_.sizes[item] == 0 && maps_.begins[item] &&
+                           !(type & (MapList::literalFlag | MapList::privateFlag));
+    if (isPointer && (!passed || passed == maps_.begins[item]) && !itemName(maps_, item).empty())
+      names.push_back(itemName(maps_, item));
+  }
+  return names;
+}
+
+void fail(std::string problem, std::span<const std::string> advice) {
+  // A device fault reaches every thread that uses the device; the first one speaks.
+  static std::mutex speaker;
+  speaker.lock();
+  if (innermost)
+    problem += "\n  in the " + innermost->label();
+  for (const std::string &line : advice)
+    problem += "\n  " + line;
+  std::fflush(nullptr);
+  loader::printError(problem);
+  // Exit handlers could wait for ever on the locks that libomptarget holds above us.
+  std::_Exit(1);
+}
+
+} // namespace opencuda::openmp

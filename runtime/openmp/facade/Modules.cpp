@@ -1,0 +1,219 @@
+// Modules and launches: where a carrier is exchanged for the image that our rule selects.
+//
+// libomptarget loads every program on a device as soon as anything uses the device. A program
+// that has no image for it must not stop the others, so it fails only when one of its kernels is
+// launched.
+
+#include "runtime/loader/Log.h"
+#include "runtime/openmp/Construct.h"
+#include "runtime/openmp/facade/Carrier.h"
+#include "runtime/openmp/facade/Facade.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace opencuda::openmp::facade {
+namespace {
+
+using loader::driver;
+
+// What the device runtime and code generation may put in an image.
+constexpr const char *failureVariable = "__opencuda_failure";
+constexpr const char *constructorKernel = "__opencuda_construct";
+constexpr const char *destructorKernel = "__opencuda_destruct";
+
+struct Module {
+  Gpu &gpu;
+  Program &program;
+  Result<CUmodule, loader::LoadFailure> real;
+  unsigned generation = gpu.device().generation();
+};
+
+struct Kernel {
+  Module &module;
+  /// Null if the module did not load.
+  CUfunction real = nullptr;
+};
+
+Kernel &kernelOf(CUfunction handle) { return *reinterpret_cast<Kernel *>(handle); }
+
+/// 0 if the image has no such variable.
+CUdeviceptr findVariable(const Module &module, const char *name, size_t *bytes = nullptr) {
+  const loader::ContextScope scope(module.gpu.context());
+  CUdeviceptr address = 0;
+  const CUresult status = driver().cuModuleGetGlobal(&address, bytes, *module.real, name);
+  if (status != CUDA_ERROR_NOT_FOUND)
+    module.gpu.checked("find a variable", status);
+  return status == CUDA_SUCCESS ? address : 0;
+}
+
+CUfunction findKernel(const Module &module, const char *name) {
+  const loader::ContextScope scope(module.gpu.context());
+  CUfunction kernel = nullptr;
+  const CUresult status = driver().cuModuleGetFunction(&kernel, *module.real, name);
+  if (status != CUDA_ERROR_NOT_FOUND)
+    module.gpu.checked("load a kernel", status);
+  return status == CUDA_SUCCESS ? kernel : nullptr;
+}
+
+[[noreturn]] void failOnMissing(const Module &module, const char *name) {
+  fail("the image for " + module.gpu.device().label() + " lacks '" + name +
+           "', which the host code has",
+       {{"host and device must see the same target regions and 'declare target' variables: "
+         "look for an #if around them"}});
+}
+
+void runAlone(const Module &module, const char *kind, CUfunction kernel) {
+  const Construct construct(kind, nullptr);
+  module.gpu.require("launch a kernel", driver().cuLaunchKernel, kernel, 1, 1, 1, 1, 1, 1, 0,
+                     nullptr, nullptr, nullptr);
+  module.gpu.require("wait for a kernel", driver().cuStreamSynchronize, nullptr);
+}
+
+void destroyGlobals(int /*exitStatus*/, void *loaded) {
+  const Module &module = *static_cast<Module *>(loaded);
+  if (module.generation == module.gpu.device().generation())
+    runAlone(module, "destructors of 'declare target' variables",
+             findKernel(module, destructorKernel));
+}
+
+void constructGlobals(Module &module) {
+  if (CUfunction constructor = findKernel(module, constructorKernel))
+    runAlone(module, "constructors of 'declare target' variables", constructor);
+  // Registered after the driver's own exit handler, so it runs while the driver still works.
+  if (findKernel(module, destructorKernel))
+    on_exit(destroyGlobals, &module);
+}
+
+void connectFailureWord(const Module &module) {
+  const CUdeviceptr variable = findVariable(module, failureVariable);
+  if (!variable)
+    return;
+  const DeviceFailure *word = module.gpu.failureWord();
+  module.gpu.require("copy data in", driver().cuMemcpyHtoD, variable,
+                     static_cast<const void *>(&word), sizeof(void *));
+}
+
+/// An `ompx_bare` kernel has no environment, and zeros say just that.
+void fillEnvironments(const Module &module, void *carrier) {
+  const std::span<const Entry> entries = module.program.entries;
+  for (size_t index = 0; index < entries.size(); ++index)
+    if (entries[index].isKernel())
+      if (const CUdeviceptr source = findVariable(module, environmentName(entries[index]).c_str()))
+        module.gpu.require("copy data out", driver().cuMemcpyDtoH, environmentIn(carrier, index),
+                           source, kernelEnvironmentBytes);
+}
+
+CUresult loadModule(CUmodule *handle, const void *carrier, unsigned, CUjit_option *, void **) {
+  Gpu &gpu = currentGpu();
+  Program &program = *programOf(carrier);
+  // Limits must be set before the first module is loaded.
+  gpu.context();
+  if (isHostMemoryRequired())
+    gpu.requireHostMemory();
+  auto *module =
+      new Module{.gpu = gpu, .program = program, .real = program.fatBinary.tryModule(gpu.device())};
+  if (module->real) {
+    // This is libomptarget's copy of the carrier for this device, which it reads next.
+    fillEnvironments(*module, const_cast<void *>(carrier));
+    connectFailureWord(*module);
+    constructGlobals(*module);
+  }
+  *handle = reinterpret_cast<CUmodule>(module);
+  return CUDA_SUCCESS;
+}
+
+/// A variable of a program that did not load is plain memory, for data constructs to work on.
+CUdeviceptr standInFor(const Entry &variable, Gpu &gpu) {
+  CUdeviceptr memory = 0;
+  gpu.require("allocate a variable", driver().cuMemAlloc, &memory, variable.size);
+  gpu.require("copy data in", driver().cuMemcpyHtoD, memory, variable.address, variable.size);
+  return memory;
+}
+
+CUresult getGlobal(CUdeviceptr *address, size_t *bytes, CUmodule handle, const char *name) {
+  const Module &module = *reinterpret_cast<Module *>(handle);
+  *address = module.real ? findVariable(module, name, bytes) : 0;
+  if (*address)
+    return CUDA_SUCCESS;
+  const std::span<const Entry> entries = module.program.entries;
+  const auto entry = std::ranges::find(entries, std::string_view(name), &Entry::name);
+  if (entry == entries.end())
+    return CUDA_ERROR_NOT_FOUND;
+  // libomptarget would go on, with the host's address in place of the device's.
+  if (module.real)
+    failOnMissing(module, name);
+  *address = standInFor(*entry, module.gpu);
+  *bytes = entry->size;
+  return CUDA_SUCCESS;
+}
+
+CUresult getFunction(CUfunction *function, CUmodule handle, const char *name) {
+  Module &module = *reinterpret_cast<Module *>(handle);
+  auto *kernel = new Kernel{module};
+  if (module.real)
+    kernel->real = findKernel(module, name);
+  if (module.real && !kernel->real)
+    failOnMissing(module, name);
+  *function = reinterpret_cast<CUfunction>(kernel);
+  return CUDA_SUCCESS;
+}
+
+CUresult getAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+  const Kernel &kernel = kernelOf(function);
+  if (kernel.real)
+    return kernel.module.gpu.call("query a kernel", driver().cuFuncGetAttribute, value, attribute,
+                                  kernel.real);
+  *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1 : 0;
+  return CUDA_SUCCESS;
+}
+
+Kernel &launchable(CUfunction function) {
+  Kernel &kernel = kernelOf(function);
+  if (!kernel.real)
+    fail(kernel.module.real.error().message);
+  return kernel;
+}
+
+CUresult setAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
+  const Kernel &kernel = launchable(function);
+  const std::string action = "give each team " + std::to_string(value) + " bytes of shared memory";
+  return kernel.module.gpu.call(action.c_str(), driver().cuFuncSetAttribute, kernel.real, attribute,
+                                value);
+}
+
+/// Drivers before r550 cannot list a kernel's parameters. libomptarget wants only their total
+/// size, for a packed buffer that launch() does not pass on, so it is told that there are none.
+CUresult getParameterInfo(CUfunction, size_t, size_t *, size_t *) {
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult launch(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
+                unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
+                CUstream stream, void ** /*parameters*/, void **extra) {
+  const Kernel &kernel = launchable(function);
+  Gpu &gpu = kernel.module.gpu;
+  Construct *region = Construct::current();
+  if (!region || extra[0] != CU_LAUNCH_PARAM_BUFFER_POINTER)
+    fail("a kernel was launched by code that OpenCUDA did not compile and link");
+  std::vector<void *> parameters = region->keepParameters(extra[1]);
+  loader::logLaunch(
+      gpu.device(),
+      {region->label(), {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes});
+  return gpu.call("launch a kernel", driver().cuLaunchKernel, kernel.real, gridX, gridY, gridZ,
+                  blockX, blockY, blockZ, sharedBytes, Stream::of(stream).real(), parameters.data(),
+                  nullptr);
+}
+
+} // namespace
+
+std::vector<Function> moduleFunctions() {
+  return {
+      PROVIDES(cuModuleLoadDataEx, loadModule),   PROVIDES(cuModuleGetGlobal, getGlobal),
+      PROVIDES(cuModuleGetFunction, getFunction), PROVIDES(cuFuncGetAttribute, getAttribute),
+      PROVIDES(cuFuncSetAttribute, setAttribute), PROVIDES(cuFuncGetParamInfo, getParameterInfo),
+      PROVIDES(cuLaunchKernel, launch),
+  };
+}
+
+} // namespace opencuda::openmp::facade
