@@ -1,0 +1,11 @@
+add_subdirectory(support)
+add_subdirectory(toolkit)
+add_subdirectory(options)
+add_subdirectory(plan)
+add_subdirectory(frontend)
+add_subdirectory(compile)
+
+add_executable(opencuda main.cpp)
+target_link_libraries(opencuda PRIVATE compile)
+set_target_properties(opencuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS opencuda)

@@ -1,0 +1,5 @@
+opencuda_library(embed SOURCES DeviceUnit.cpp HostModule.cpp USES image llvm)
+
+add_library(opencuda-link STATIC LinkGuard.c)
+set_target_properties(opencuda-link PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${OPENCUDA_RUNTIME_DIR})
+install(TARGETS opencuda-link ARCHIVE DESTINATION ${OPENCUDA_RUNTIME_SUBDIR})

@@ -52,7 +52,8 @@ constexpr std::uint64_t zstdFlag = 0x8000;
 constexpr std::uint64_t specificFlag = 0x100000;
 constexpr std::uint64_t familyFlag = 0x200000;
 
-// What the container has no field for goes in each entry's identifier, as words after this one.
+// What the container has no field for goes at the end of each entry's header, as words after this
+// one. NVIDIA's tools skip it, since no field points there.
 constexpr std::string_view tagName = "opencuda/";
 constexpr std::string_view tagVersion = "1";
 
@@ -112,7 +113,11 @@ Result<Image> readImage(const Entry &entry, std::string_view header, std::string
     image.stored = payload.substr(0, entry.compressedSize);
     image.size = entry.plainSize;
   }
-  return withTag(image, sliceAt(header, entry.identifierOffset, entry.identifierSize).value_or(""));
+  const size_t tagOffset = sizeof(Entry) + (image.kind == Kind::Ptx ? sizeof(OptionsRecord) : 0);
+  if (entry.identifierSize != 0 || tagOffset >= header.size())
+    return image;
+  const std::string_view tag = header.substr(tagOffset);
+  return withTag(image, tag.substr(0, tag.find('\0')));
 }
 
 std::optional<Failure> readBody(std::string_view body, std::vector<Image> &images) {
@@ -175,10 +180,7 @@ void writeImage(std::string &body, const Image &image) {
     entry.optionsOffset = sizeof(Entry);
     append(extension, OptionsRecord{sizeof(Entry) + offsetof(OptionsRecord, text), 0, 0});
   }
-  const std::string tag = writeTag(image);
-  entry.identifierOffset = sizeof(Entry) + extension.size();
-  entry.identifierSize = tag.size();
-  extension += tag + '\0';
+  extension += writeTag(image) + '\0';
   padToWord(extension);
   entry.headerSize = sizeof(Entry) + extension.size();
 

@@ -1,0 +1,3 @@
+opencuda_library(compile
+  SOURCES Assemble.cpp Compile.cpp MessageLog.cpp Scheduler.cpp Steps.cpp
+  USES frontend codegen)

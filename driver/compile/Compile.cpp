@@ -1,0 +1,177 @@
+// Command line, then checks, then a plan, then its execution.
+#include "driver/compile/Compile.h"
+
+#include "driver/compile/Scheduler.h"
+#include "driver/frontend/Frontend.h"
+#include "driver/options/Flags.h"
+#include "driver/plan/DeviceJobs.h"
+#include "driver/support/Errors.h"
+#include "driver/support/Files.h"
+#include "driver/toolkit/LocalGpus.h"
+
+#include <llvm/Config/llvm-config.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace opencuda::compile {
+namespace {
+
+using llvm::Error;
+using llvm::Expected;
+
+void printVersion(const Invocation &invocation) {
+  llvm::outs() << "opencuda " << productVersion() << "\nclang version " LLVM_VERSION_STRING "\n";
+  if (auto toolkit = findToolkit(invocation.toolkitRoot, invocation.assembler))
+    llvm::outs() << "CUDA " << targets::cudaVersionText(toolkit->version) << " in " << toolkit->root
+                 << "\n";
+  else
+    llvm::outs() << toString(toolkit.takeError()) << "\n";
+}
+
+Error askClang(const Invocation &invocation) {
+  Command command{Installation::ofThisProgram().clang()};
+  llvm::append_range(command, invocation.clangFlags);
+  auto status = runCommand(command);
+  return status && *status != 0 ? alreadyReported() : status.takeError();
+}
+
+Expected<std::vector<std::string>> readSources(const Invocation &invocation) {
+  std::vector<std::string> texts;
+  for (const Source &source : invocation.sources)
+    if (Error error = readFile(source.path).moveInto(texts.emplace_back()))
+      return error;
+  return texts;
+}
+
+Expected<std::vector<PlannedSource>> planSources(BuildContext &context, Plan &plan,
+                                                 std::vector<std::string> texts) {
+  std::vector<PlannedSource> planned;
+  for (const auto &[index, source] : llvm::enumerate(context.invocation.sources)) {
+    SourceText text{.path = source.path, .text = std::move(texts[index])};
+    text.leadingHeaders = findLeadingHeaders(text.text);
+    // Every pass reads the source, and a pipe can be read only once.
+    if (!llvm::sys::fs::is_regular_file(source.path) || source.path == "-") {
+      text.path = context.scratchFile(llvm::Twine(index) + ".input");
+      if (Error error = writeFile(text.path, text.text))
+        return error;
+    }
+    if (Error error = planSource(context, plan, index, text).moveInto(planned.emplace_back()))
+      return error;
+  }
+  return planned;
+}
+
+Expected<std::vector<embed::DeviceUnit>> readLinkedUnits(const std::string &program) {
+  auto file = llvm::object::ObjectFile::createObjectFile(program);
+  if (!file)
+    return file.takeError();
+  for (const llvm::object::SectionRef &section : file->getBinary()->sections()) {
+    if (llvm::expectedToOptional(section.getName()) != embed::deviceUnitSection)
+      continue;
+    auto contents = section.getContents();
+    return contents ? embed::readDeviceUnits(*contents) : contents.takeError();
+  }
+  return std::vector<embed::DeviceUnit>{};
+}
+
+Error finishLink(LinkPlanner &link, Scheduler &scheduler, bool partial) {
+  auto units = readLinkedUnits(link.program().scratch);
+  if (!units)
+    return units.takeError();
+  if (!units->empty() && !partial) {
+    auto plan = link.planSecondRound(std::move(*units));
+    if (Error error = plan ? scheduler.run(*plan) : plan.takeError())
+      return error;
+  }
+  return publish(link.program());
+}
+
+Error checkOutputs(const Invocation &invocation, const Plan &plan) {
+  for (const Job &job : plan.jobs)
+    for (const Output &output : job.outputs)
+      if (Error error = checkOutput(invocation, output.destination))
+        return error;
+  return Error::success();
+}
+
+void printPlan(const Plan &plan, bool links) {
+  for (const auto &[id, job] : llvm::enumerate(plan.jobs))
+    llvm::errs() << "job " << id << ": " << job.describe();
+  if (links)
+    llvm::errs() << "then, if the linked objects hold device bitcode: generate-ptx, assemble, "
+                    "pack, register, and link again\n";
+}
+
+Error planAndRun(BuildContext &context, std::vector<std::string> texts, Scheduler &scheduler) {
+  const Invocation &invocation = context.invocation;
+  Plan plan;
+  auto sources = planSources(context, plan, std::move(texts));
+  if (Error error = sources ? checkOutputs(invocation, plan) : sources.takeError())
+    return error;
+
+  const bool links = invocation.product == Product::Program;
+  LinkPlanner link(context, std::move(*sources));
+  if (links) {
+    if (Error error = checkOutput(invocation, link.program().destination))
+      return error;
+    if (Error error = link.planFirstRound(plan))
+      return error;
+  } else {
+    for (const std::string &file : invocation.linkFiles)
+      warn("'" + file + "' is not used, since nothing is linked");
+  }
+
+  if (invocation.printPlan) {
+    printPlan(plan, links);
+    return Error::success();
+  }
+  if (Error error = scheduler.run(plan))
+    return error;
+  return links ? finishLink(link, scheduler, invocation.partialLink) : Error::success();
+}
+
+Error build(const Invocation &invocation) {
+  if (Error error = checkInputs(invocation))
+    return error;
+  auto toolkit = findToolkit(invocation.toolkitRoot, invocation.assembler);
+  if (!toolkit)
+    return toolkit.takeError();
+  auto archs = invocation.archs.resolve(toolkit->version, localGpus);
+  if (Error error = archs ? checkPtxIsKept(*archs, invocation.device) : archs.takeError())
+    return error;
+  auto texts = readSources(invocation);
+  if (!texts)
+    return texts.takeError();
+
+  const DeferredSignals signals;
+  auto scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  BuildContext context{invocation, Installation::ofThisProgram(), std::move(*toolkit),
+                       std::move(*archs), scratch->path()};
+  Scheduler scheduler(signals, scratch->path(), invocation.jobs, invocation.verbose);
+  return planAndRun(context, std::move(*texts), scheduler);
+}
+
+} // namespace
+
+int run(llvm::ArrayRef<const char *> arguments) {
+  auto invocation = parseCommandLine(arguments);
+  if (!invocation)
+    return report(invocation.takeError());
+  switch (invocation->query) {
+  case Invocation::Query::Help:
+    llvm::outs() << helpText();
+    return 0;
+  case Invocation::Query::Version:
+    printVersion(*invocation);
+    return 0;
+  case Invocation::Query::AskClang:
+    return report(askClang(*invocation));
+  case Invocation::Query::None:
+    break;
+  }
+  return report(build(*invocation));
+}
+
+} // namespace opencuda::compile

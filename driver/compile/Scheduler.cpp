@@ -1,0 +1,164 @@
+#include "driver/compile/Scheduler.h"
+
+#include "driver/compile/Steps.h"
+#include "driver/support/Errors.h"
+#include "driver/support/Files.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Threading.h>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace opencuda {
+
+DeferredSignals::DeferredSignals() {
+  sigemptyset(&deferred_);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) {
+    // Under nohup, an ignored signal must stay ignored.
+    struct sigaction action{};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN)
+      sigaddset(&deferred_, number);
+  }
+  // If it were inherited as ignored, children would vanish without a status.
+  signal(SIGCHLD, SIG_DFL);
+  sigaddset(&deferred_, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &deferred_, &original_);
+}
+
+DeferredSignals::~DeferredSignals() { restore(); }
+
+void DeferredSignals::restore() const { sigprocmask(SIG_SETMASK, &original_, nullptr); }
+
+bool DeferredSignals::waitForChild() const {
+  const int number = sigwaitinfo(&deferred_, nullptr);
+  if (number == SIGCHLD || number < 0)
+    return true;
+  raise(number);
+  return false;
+}
+
+Scheduler::Scheduler(const DeferredSignals &signals, std::string scratch, unsigned width,
+                     bool verbose)
+    : signals_(signals), scratch_(std::move(scratch)),
+      width_(llvm::hardware_concurrency(width).compute_thread_count()), verbose_(verbose) {}
+
+std::string Scheduler::logFile(JobId id) const {
+  return joinPath(scratch_, "job" + llvm::Twine(id) + ".log");
+}
+
+llvm::Error Scheduler::run(const Plan &plan) {
+  states_.assign(plan.jobs.size(), State::Waiting);
+  for (startReadyJobs(plan); !running_.empty(); startReadyJobs(plan)) {
+    if (!signals_.waitForChild()) {
+      stopAll();
+      return alreadyReported();
+    }
+    reap(plan);
+  }
+  return conclude(plan);
+}
+
+void Scheduler::startReadyJobs(const Plan &plan) {
+  // A job comes after those that it needs, so one sweep settles all that can be settled.
+  for (const auto &[id, job] : llvm::enumerate(plan.jobs)) {
+    const auto needsOne = [&](std::initializer_list<State> wanted) {
+      return llvm::any_of(job.after,
+                          [&](JobId i) { return llvm::is_contained(wanted, states_[i]); });
+    };
+    if (states_[id] != State::Waiting || needsOne({State::Waiting, State::Running}))
+      continue;
+    if (needsOne({State::Failed, State::Abandoned}))
+      states_[id] = State::Abandoned;
+    else if (!job.onlyIf.empty() && !llvm::sys::fs::exists(job.onlyIf))
+      states_[id] = State::Skipped;
+    else if (running_.size() < width_)
+      start(job, id);
+  }
+}
+
+void Scheduler::start(const Job &job, JobId id) {
+  if (verbose_)
+    llvm::errs() << "job " << id << ": " << job.describe();
+  const int log = open(logFile(id).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  const pid_t child = log < 0 ? -1 : fork();
+  if (child == 0) {
+    // A group of its own, so that one signal also stops the tools that it has started.
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGTTOU, SIG_IGN);
+    signals_.restore();
+    setenv("TMPDIR", scratch_.c_str(), 1);
+    dup2(log, STDERR_FILENO);
+    const int status = report(runSteps(job.steps));
+    llvm::outs().flush();
+    _exit(status);
+  }
+  if (child < 0) {
+    report(failure("cannot start a job: " + llvm::errnoAsErrorCode().message()));
+    states_[id] = State::Failed;
+  } else {
+    setpgid(child, child);
+    states_[id] = State::Running;
+    running_[child] = id;
+  }
+  close(log);
+}
+
+void Scheduler::reap(const Plan &plan) {
+  std::erase_if(running_, [&](const auto &entry) {
+    const auto [child, id] = entry;
+    int status = 0;
+    if (waitpid(child, &status, WNOHANG) != child)
+      return false;
+    states_[id] = status == 0 ? State::Done : State::Failed;
+    if (WIFSIGNALED(status)) {
+      std::error_code ignored;
+      llvm::raw_fd_ostream(logFile(id), ignored, llvm::sys::fs::OF_Append)
+          << "opencuda: error: the compiler was stopped by a signal ("
+          << strsignal(WTERMSIG(status)) << ") while working on '" << plan.jobs[id].subject
+          << "'\n";
+    }
+    return true;
+  });
+}
+
+void Scheduler::stopAll() {
+  // As the reaper of orphans we can wait for the tools too, before their folder is removed.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  for (const auto &[child, id] : running_)
+    kill(-child, SIGKILL);
+  for (const auto &[child, id] : running_)
+    while (waitpid(-child, nullptr, 0) > 0) {
+    }
+  running_.clear();
+}
+
+llvm::Error Scheduler::conclude(const Plan &plan) {
+  llvm::Error result = llvm::Error::success();
+  for (const auto &[id, job] : llvm::enumerate(plan.jobs)) {
+    if (states_[id] == State::Done || states_[id] == State::Failed)
+      if (const auto printed = llvm::MemoryBuffer::getFile(logFile(id)))
+        log_.add(job, (*printed)->getBuffer());
+    if (states_[id] == State::Failed)
+      result = joinErrors(std::move(result), alreadyReported());
+    else if (states_[id] == State::Done)
+      for (const Output &output : job.outputs)
+        result = joinErrors(std::move(result), publish(output));
+  }
+  llvm::errs() << log_.take();
+  return result;
+}
+
+llvm::Error publish(const Output &output) {
+  const auto contents = llvm::MemoryBuffer::getFile(output.scratch, false, false);
+  if (!contents)
+    return failure("nothing was made for '" + output.destination + "'");
+  return writeFile(output.destination, (*contents)->getBuffer(), output.executable);
+}
+
+} // namespace opencuda

@@ -1,0 +1,111 @@
+#include "driver/compile/Steps.h"
+
+#include "driver/frontend/Frontend.h"
+#include "driver/support/Errors.h"
+#include "driver/support/Files.h"
+#include "offload/embed/Bitcode.h"
+#include "offload/embed/HostModule.h"
+#include "offload/image/Fatbin.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/xxhash.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <deque>
+
+namespace opencuda {
+namespace {
+
+using llvm::Error;
+
+Error runStep(const step::RunTool &run) {
+  auto status = runCommand(run.command);
+  if (!status)
+    return status.takeError();
+  return *status == 0 ? Error::success() : alreadyReported();
+}
+
+Error runStep(const step::GeneratePtx &generate) {
+  auto ptx = codegen::generatePtx(generate.options);
+  return ptx ? writeFile(generate.output, *ptx) : ptx.takeError();
+}
+
+Error runStep(const step::PackFatbin &pack) {
+  std::deque<std::string> contents;
+  std::vector<image::Image> images;
+  for (auto [image, file] : pack.images) {
+    if (Error error = readFile(file).moveInto(contents.emplace_back()))
+      return error;
+    const auto bare = image::readBareImage(contents.back());
+    if (!bare || bare->kind != image.kind)
+      return failure("the assembler did not make a valid " + image.label());
+    image.stored = bare->stored;
+    image.ptxVersion = bare->ptxVersion;
+    images.push_back(image);
+  }
+  return writeFile(pack.output, image::writeFatbin(images));
+}
+
+llvm::Expected<std::vector<embed::DeviceUnit>> readUnits(const step::Embed &step) {
+  std::vector<embed::DeviceUnit> units;
+  std::string digests;
+  for (const auto &[unit, file] : step.units) {
+    if (!llvm::sys::fs::exists(file))
+      continue;
+    if (Error error = readFile(file).moveInto(units.emplace_back(unit).bitcode))
+      return error;
+    digests += llvm::utohexstr(llvm::xxh3_64bits(units.back().bitcode));
+  }
+  for (embed::DeviceUnit &unit : units)
+    unit.object = llvm::utohexstr(llvm::xxh3_64bits(digests));
+  return units;
+}
+
+Error runStep(const step::Embed &step) {
+  auto units = readUnits(step);
+  if (!units || (units->empty() && step.fatbin.empty()))
+    return units.takeError();
+
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic diagnostic;
+  const std::unique_ptr<llvm::Module> host = llvm::parseIRFile(step.host, diagnostic, context);
+  if (!host)
+    return failure("cannot read the host pass's result: " + diagnostic.getMessage());
+  if (!step.fatbin.empty()) {
+    auto fatbin = readFile(step.fatbin);
+    if (!fatbin)
+      return fatbin.takeError();
+    embed::embedFatbin(*host, *fatbin);
+  }
+  if (Error error = embed::embedDeviceUnits(*host, *units))
+    return error;
+  return writeFile(step.host, embed::toBitcode(*host));
+}
+
+Error runStep(const step::Register &registration) {
+  auto fatbin = readFile(registration.fatbin);
+  if (!fatbin)
+    return fatbin.takeError();
+  llvm::LLVMContext context;
+  llvm::Module host("device-code", context);
+  host.setTargetTriple(llvm::Triple(llvm::sys::getDefaultTargetTriple()));
+  host.setDataLayout(host.getTargetTriple().computeDataLayout());
+  if (Error error = embed::registerLinkedFatbin(host, registration.model, *fatbin))
+    return error;
+  return writeFile(registration.output, embed::toBitcode(host));
+}
+
+} // namespace
+
+Error runSteps(llvm::ArrayRef<Step> steps) {
+  for (const Step &step : steps)
+    if (Error error = std::visit([](const auto &kind) { return runStep(kind); }, step))
+      return error;
+  return Error::success();
+}
+
+} // namespace opencuda

@@ -1,0 +1,4 @@
+opencuda_library(frontend
+  SOURCES Compiler.cpp Dependencies.cpp HeaderCache.cpp LeadingHeaders.cpp Parse.cpp
+          PrecompiledHeaders.cpp
+  USES plan)

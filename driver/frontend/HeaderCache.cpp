@@ -1,0 +1,109 @@
+#include "driver/frontend/HeaderCache.h"
+
+#include "driver/support/Files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace opencuda {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+// An entry: a digest of all that follows it; "STAMP PATH\n" lines; NULs up to a word boundary;
+// the contents. The format's version is in the folder's name.
+constexpr const char *subfolder = "headers-1";
+constexpr size_t digestSize = 32;
+constexpr size_t wordSize = 8;
+constexpr uint64_t sizeBound = 2ULL << 30;
+constexpr time_t settlingSeconds = 2;
+
+std::string digestOf(llvm::StringRef bytes) {
+  const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
+  return llvm::utohexstr(hash.high64, true, digestSize / 2) +
+         llvm::utohexstr(hash.low64, true, digestSize / 2);
+}
+
+bool isCurrent(llvm::StringRef lookups) {
+  return llvm::all_of(llvm::split(lookups.rtrim('\n'), '\n'), [](llvm::StringRef line) {
+    const auto [stamp, path] = line.split(' ');
+    return line.empty() || stampOf(path.str()).text == stamp;
+  });
+}
+
+} // namespace
+
+Stamp stampOf(const std::string &path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0)
+    return {"missing"};
+  if (S_ISDIR(status.st_mode))
+    return {"folder"};
+  return {std::to_string(status.st_ino) + ":" + std::to_string(status.st_size) + ":" +
+              std::to_string(status.st_ctim.tv_sec) + "." + std::to_string(status.st_ctim.tv_nsec),
+          std::abs(time(nullptr) - status.st_ctim.tv_sec) <= settlingSeconds};
+}
+
+std::optional<HeaderCache> HeaderCache::open() {
+  llvm::SmallString<128> folder(llvm::sys::Process::GetEnv("OPENCUDA_CACHE").value_or(""));
+  if (folder == "off")
+    return std::nullopt;
+  if (folder.empty()) {
+    if (!llvm::sys::path::cache_directory(folder))
+      return std::nullopt;
+    llvm::sys::path::append(folder, "opencuda");
+  }
+  llvm::sys::path::append(folder, subfolder);
+  // Whoever can write here can put code into this user's programs.
+  fs::file_status status;
+  if (fs::create_directories(folder, true, fs::owner_all) || fs::status(folder, status) ||
+      status.getUser() != geteuid() ||
+      (status.permissions() & (fs::group_write | fs::others_write)))
+    return std::nullopt;
+  return HeaderCache(std::string(folder));
+}
+
+std::string HeaderCache::pathOf(llvm::StringRef key) const {
+  // pruneCache touches only files with this prefix.
+  return joinPath(folder_, "llvmcache-" + digestOf(key));
+}
+
+std::optional<HeaderCache::Entry> HeaderCache::find(llvm::StringRef key) const {
+  auto file = llvm::MemoryBuffer::getFile(pathOf(key));
+  if (!file)
+    return std::nullopt;
+  const llvm::StringRef body = (*file)->getBuffer().substr(digestSize);
+  std::string digest = digestOf(body);
+  const llvm::StringRef lookups = body.split('\0').first;
+  if (!(*file)->getBuffer().starts_with(digest) || !isCurrent(lookups))
+    return std::nullopt;
+  return Entry{body.substr(llvm::alignTo(lookups.size() + 1, wordSize)), std::move(*file),
+               std::move(digest)};
+}
+
+bool HeaderCache::isWritable() const { return fs::can_write(folder_); }
+
+void HeaderCache::store(llvm::StringRef key, const Lookups &lookups,
+                        llvm::StringRef contents) const {
+  std::string body;
+  for (const auto &[path, stamp] : lookups)
+    body.append(stamp).append(" ").append(path).append("\n");
+  body.resize(llvm::alignTo(body.size() + 1, wordSize));
+  body += contents;
+
+  llvm::CachePruningPolicy policy;
+  policy.Interval = std::chrono::seconds(10);
+  policy.Expiration = std::chrono::days(30);
+  policy.MaxSizeBytes = sizeBound;
+  llvm::pruneCache(folder_, policy);
+  llvm::consumeError(writeFile(pathOf(key), digestOf(body) + body));
+}
+
+} // namespace opencuda

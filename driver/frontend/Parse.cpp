@@ -1,0 +1,148 @@
+// One pass of the front end over one source.
+#include "driver/frontend/Compiler.h"
+#include "driver/frontend/Dependencies.h"
+#include "driver/frontend/Frontend.h"
+#include "driver/frontend/PrecompiledHeaders.h"
+#include "driver/support/Errors.h"
+#include "driver/support/Files.h"
+#include "offload/embed/Bitcode.h"
+
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/xxhash.h>
+
+namespace opencuda {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+/// Clang names a target region after its file's disk and inode, so a copied tree would build
+/// differently. Code generation asks this instead, and gets numbers that come from the contents.
+class ContentIds : public vfs::ProxyFileSystem {
+public:
+  ContentIds(llvm::IntrusiveRefCntPtr<FileSystem> files, uint32_t sourceId)
+      : ProxyFileSystem(std::move(files)), sourceId_(sourceId) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
+    const auto real = ProxyFileSystem::status(path);
+    if (!real || !real->isRegularFile())
+      return real;
+    const auto [id, isNew] = ids_.try_emplace(path.str());
+    if (isNew)
+      if (const auto contents = getBufferForFile(path))
+        id->second = llvm::xxh3_64bits((*contents)->getBuffer());
+    return vfs::Status(real->getName(), {sourceId_, id->second}, real->getLastModificationTime(),
+                       real->getUser(), real->getGroup(), real->getSize(), real->getType(),
+                       real->getPermissions());
+  }
+
+private:
+  uint32_t sourceId_;
+  llvm::StringMap<uint32_t> ids_;
+};
+
+class IgnoredRegionWarning : public clang::PPCallbacks {
+public:
+  explicit IgnoredRegionWarning(clang::Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
+
+  void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind) override {
+    const clang::SourceManager &sources = preprocessor_.getSourceManager();
+    const char *text = sources.getCharacterData(location);
+    if (sources.isInSystemHeader(location) || !region_.match({text, strcspn(text, "\n")}))
+      return;
+    clang::DiagnosticsEngine &diagnostics = preprocessor_.getDiagnostics();
+    diagnostics.Report(location, diagnostics.getCustomDiagID(
+                                     clang::DiagnosticsEngine::Warning,
+                                     "this OpenMP target directive is ignored, and its code runs "
+                                     "on the host: a .cu file needs -fopenmp"));
+  }
+
+private:
+  clang::Preprocessor &preprocessor_;
+  llvm::Regex region_{"^(#[ \t]*pragma|_Pragma[ \t]*\\([ \t]*\")[ \t]*omp[ \t]+target"};
+};
+
+class DeclareTargetWatcher : public clang::ASTConsumer, clang::ASTMutationListener {
+public:
+  explicit DeclareTargetWatcher(bool &seen) : seen_(seen) {}
+
+  ASTMutationListener *GetASTMutationListener() override { return this; }
+  void DeclarationMarkedOpenMPDeclareTarget(const clang::Decl *, const clang::Attr *) override {
+    seen_ = true;
+  }
+
+private:
+  bool &seen_;
+};
+
+class ParseAction : public clang::EmitLLVMOnlyAction {
+public:
+  explicit ParseAction(const step::Parse &parse) : parse_(parse) {}
+
+  /// Of a host pass. Most files of a large program have none, and need no device passes.
+  bool hasDeviceCode(const llvm::Module &module) const {
+    return declaresTarget_ || module.getNamedMetadata("omp_offload.info");
+  }
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef file) override {
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    if (parse_.warnOfTargetRegions)
+      preprocessor.addPPCallbacks(std::make_unique<IgnoredRegionWarning>(preprocessor));
+    // The text counts too, since the host pass skips what is under #ifdef __NVPTX__.
+    const clang::SourceManager &sources = compiler.getSourceManager();
+    declaresTarget_ = sources.getBufferData(sources.getMainFileID()).contains("declare target");
+
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<DeclareTargetWatcher>(declaresTarget_));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    if (!consumers.back())
+      return nullptr;
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  const step::Parse &parse_;
+  bool declaresTarget_ = false;
+};
+
+} // namespace
+
+llvm::Error runStep(const step::Parse &parse) {
+  const PreparedPass pass = usePrecompiledHeaders(parse);
+  auto compiler = createCompiler(pass.line, pass.files);
+  if (!compiler)
+    return compiler.takeError();
+  // The file manager keeps the true inodes, by which it tells files apart.
+  compiler->createFileManager();
+  compiler->setVirtualFileSystem(
+      llvm::makeIntrusiveRefCnt<ContentIds>(compiler->getVirtualFileSystemPtr(), parse.sourceId));
+  clang::CodeGenOptions &options = compiler->getCodeGenOpts();
+  if (parse.keepLocations && options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  const auto readList = std::make_shared<ReadList>();
+  if (!parse.readList.empty())
+    compiler->addDependencyCollector(readList);
+  compiler->LoadRequestedPlugins();
+
+  auto &action = *new ParseAction(parse);
+  if (!compiler->ExecuteAction(action))
+    return alreadyReported();
+  llvm::Module &module = *action.takeModule().release();
+  module.setSourceFileName(llvm::sys::path::filename(module.getSourceFileName()).str());
+
+  llvm::Error error = writeFile(parse.output, embed::toBitcode(module));
+  if (!error && !parse.readList.empty())
+    error = writeFile(parse.readList, readList->text());
+  if (!error && !parse.deviceCodeMarker.empty() && action.hasDeviceCode(module))
+    error = writeFile(parse.deviceCodeMarker, "");
+  return error;
+}
+
+} // namespace opencuda

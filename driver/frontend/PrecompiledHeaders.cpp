@@ -1,0 +1,166 @@
+#include "driver/frontend/PrecompiledHeaders.h"
+
+#include "driver/frontend/Compiler.h"
+#include "driver/frontend/HeaderCache.h"
+#include "driver/support/Files.h"
+
+#include <clang/Basic/Version.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendActions.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+namespace opencuda {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+class RecordingFiles : public vfs::ProxyFileSystem {
+public:
+  using ProxyFileSystem::ProxyFileSystem;
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
+    return ProxyFileSystem::status(record(path));
+  }
+  bool exists(const llvm::Twine &path) override { return ProxyFileSystem::exists(record(path)); }
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
+    return ProxyFileSystem::openFileForRead(record(path));
+  }
+
+  Lookups lookups;
+  bool unsettled = false;
+
+private:
+  std::string record(const llvm::Twine &twine) {
+    std::string path = twine.str();
+    if (!lookups.contains(path) && !path.starts_with(precompiledFolder)) {
+      const Stamp stamp = stampOf(path);
+      lookups[path] = stamp.text;
+      unsettled |= stamp.unsettled;
+    }
+    return path;
+  }
+};
+
+/// A user's header may warn differently in each source, and Clang would record a relative path
+/// as an absolute one, which __FILE__ then shows.
+class SystemHeadersOnly : public clang::DependencyCollector {
+public:
+  bool sawDependency(llvm::StringRef path, bool, bool isSystem, bool, bool) override {
+    holds &= path.starts_with(precompiledFolder) || (isSystem && path.starts_with("/"));
+    return false;
+  }
+
+  bool holds = true;
+};
+
+/// The line without what belongs to one source, and so the same for all that can share headers.
+ClangLine sharedPart(ClangLine line) {
+  for (const char *flag : {"-main-file-name", "-fopenmp-host-ir-file-path", "-include",
+                           "-split-dwarf-file", "-split-dwarf-output"})
+    line.removeWithValue(flag);
+  for (const char *prefix :
+       {"-cuid=", "-fdebug-compilation-dir=", "-fcoverage-compilation-dir=", "-fdebug-prefix-map=",
+        "-fmessage-length=", "-fcolor-diagnostics", "-object-file-name=", "-coverage-"})
+    line.removePrefixed(prefix);
+  return line.setAction("-emit-pch");
+}
+
+class Layers {
+public:
+  Layers(const step::Parse &parse, HeaderCache cache)
+      : parse_(parse), cache_(std::move(cache)), pass_{parse.line, files_} {
+    files_->pushOverlay(memory_);
+  }
+
+  /// Whether the layer is now in use.
+  bool add(const std::string &includes) {
+    ClangLine line = sharedPart(pass_.line);
+    const std::string header =
+        (precompiledFolder + llvm::utohexstr(llvm::xxh3_64bits(includes)) + ".h").str();
+    line.words.back() = header;
+    memory_->addFile(header, 0, llvm::MemoryBuffer::getMemBufferCopy(includes));
+
+    // The line names the layer below by its digest, so the key covers that too.
+    const std::string key = clang::getClangFullVersion() + quoted(line.words) + includes;
+    std::optional<HeaderCache::Entry> entry = cache_.find(key);
+    if (!entry && cache_.isWritable()) {
+      build(key, line);
+      entry = cache_.find(key);
+    }
+    if (!entry || entry->contents.empty())
+      return false;
+
+    const std::string name = (precompiledFolder + entry->digest + ".pch").str();
+    memory_->addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(entry->contents, name));
+    // Mapped for as long as the process lives.
+    std::ignore = entry->file.release();
+    // The cache has checked more than Clang would.
+    pass_.line.set("-include-pch", name).remove("-fno-validate-pch").add({"-fno-validate-pch"});
+    return true;
+  }
+
+  PreparedPass &pass() { return pass_; }
+
+private:
+  void build(const std::string &key, ClangLine line) {
+    const std::string output = parse_.output + ".pch";
+    const auto files = llvm::makeIntrusiveRefCnt<RecordingFiles>(files_);
+    auto *counter = new clang::DiagnosticConsumer;
+    auto compiler = createCompiler(line.set("-o", output), files, counter);
+    if (!compiler)
+      return llvm::consumeError(compiler.takeError());
+    const auto systemOnly = std::make_shared<SystemHeadersOnly>();
+    compiler->addDependencyCollector(systemOnly);
+    clang::GeneratePCHAction action;
+    if (!compiler->ExecuteAction(action) || files->unsettled)
+      return;
+    // A warning has to be printed by every build, so such headers are read as text.
+    if (counter->getNumWarnings() || !systemOnly->holds)
+      return cache_.store(key, files->lookups, "");
+    if (const auto contents = llvm::MemoryBuffer::getFile(output))
+      cache_.store(key, files->lookups, (*contents)->getBuffer());
+  }
+
+  const step::Parse &parse_;
+  HeaderCache cache_;
+  llvm::IntrusiveRefCntPtr<vfs::InMemoryFileSystem> memory_ = new vfs::InMemoryFileSystem;
+  llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> files_ =
+      new vfs::OverlayFileSystem(vfs::getRealFileSystem());
+  PreparedPass pass_;
+};
+
+std::string includeLines(llvm::ArrayRef<std::string> headers) {
+  std::string text;
+  for (const std::string &header : headers)
+    text += "#include <" + header + ">\n";
+  return text;
+}
+
+} // namespace
+
+PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
+  const ClangLine &line = parse.line;
+  const bool readsOwnForm = line.has("-include-pch") || line.has("-imacros") ||
+                            line.has("-fmodules") || line.has("-ivfsoverlay") || line.has("-H");
+  std::optional<HeaderCache> cache = readsOwnForm ? std::nullopt : HeaderCache::open();
+  if (!cache)
+    return {line, vfs::getRealFileSystem()};
+
+  Layers layers(parse, std::move(*cache));
+  std::vector<std::string> forced = line.valuesOf("-include");
+  if (!parse.modelHeader.empty()) {
+    if (!layers.add(includeLines(parse.modelHeader)))
+      return layers.pass();
+    std::erase(forced, parse.modelHeader);
+    layers.pass().line.removeWithValue("-include");
+    for (const std::string &header : forced)
+      layers.pass().line.add({"-include", header});
+  }
+  // The user's own -include would come between the layers.
+  if (forced.empty() && !parse.leadingHeaders.empty())
+    layers.add(includeLines(parse.leadingHeaders));
+  return layers.pass();
+}
+
+} // namespace opencuda

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "driver/plan/Plan.h"
+
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+
+namespace llvm::vfs {
+class FileSystem;
+}
+
+namespace opencuda {
+
+/// Precompiled headers exist only in memory, in this folder.
+inline constexpr llvm::StringLiteral precompiledFolder = "/opencuda-precompiled/";
+
+struct PreparedPass {
+  ClangLine line;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
+};
+
+/// Makes the pass read its headers precompiled, in two layers: the model's header, which every
+/// source shares, and on top of it the source's leading headers. A layer that the cache lacks is
+/// built now. Where that cannot be done the pass reads the text, with the same result.
+PreparedPass usePrecompiledHeaders(const step::Parse &parse);
+
+} // namespace opencuda

@@ -1,0 +1,82 @@
+// A command line, read and checked.
+#pragma once
+
+#include "driver/options/DeviceSettings.h"
+
+#include <optional>
+
+namespace opencuda {
+
+enum class Language {
+  C,
+  Cxx,
+  Cuda,
+  /// Assembly, a header, LLVM IR: Clang compiles it for the host alone.
+  HostOnly,
+};
+
+struct Source {
+  std::string path;
+  Language language = Language::C;
+  /// The value for Clang's -x; empty where Clang goes by the file's name.
+  std::string clangType;
+};
+
+/// In the order of the pipeline: of several that are asked for, the earliest wins.
+enum class Product { Preprocessed, Diagnostics, Ptx, Cubin, Fatbin, Assembly, Object, Program };
+
+struct Invocation {
+  /// A place on the link line, whose order matters: a flag, a file, or the object of a source.
+  struct LinkItem {
+    std::string text;
+    std::optional<size_t> source;
+  };
+
+  std::vector<Source> sources;
+  std::vector<LinkItem> linkLine;
+  /// Objects, archives and libraries that were named by path.
+  std::vector<std::string> linkFiles;
+  /// The flags that Clang's compile steps get.
+  std::vector<std::string> clangFlags;
+
+  Product product = Product::Program;
+  std::string output;
+
+  ArchList archs;
+  DeviceSettings device;
+  /// Unset: on for C and C++, off for CUDA.
+  std::optional<bool> openmp;
+  bool relocatableDeviceCode = false;
+  bool deviceOnly = false;
+  /// -g in any form: paths are then recorded as given.
+  bool hostDebugInfo = false;
+  /// -r: the result is an object again, with its device code still unlinked.
+  bool partialLink = false;
+
+  std::string toolkitRoot;
+  std::string assembler;
+  /// 0: one for each core.
+  unsigned jobs = 0;
+  bool verbose = false;
+  bool printPlan = false;
+
+  enum class Query { None, Help, Version, AskClang };
+  Query query = Query::None;
+
+  bool usesOpenMP(const Source &source) const {
+    return source.language != Language::HostOnly &&
+           openmp.value_or(source.language != Language::Cuda);
+  }
+  bool makesDeviceProduct() const { return product >= Product::Ptx && product <= Product::Fatbin; }
+};
+
+/// Response files (@file) are expanded first. No file but those is read.
+llvm::Expected<Invocation> parseCommandLine(llvm::ArrayRef<const char *> arguments);
+
+/// Every input can be read.
+llvm::Error checkInputs(const Invocation &invocation);
+
+/// `path` can be written and is no input.
+llvm::Error checkOutput(const Invocation &invocation, llvm::StringRef path);
+
+} // namespace opencuda

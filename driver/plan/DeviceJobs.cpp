@@ -1,0 +1,72 @@
+#include "driver/plan/DeviceJobs.h"
+
+#include "driver/support/Errors.h"
+
+namespace opencuda {
+
+FatbinPlanner::FatbinPlanner(const BuildContext &context, image::Model model,
+                             DeviceSettings settings, std::string stem)
+    : context_(context), model_(model), settings_(std::move(settings)), stem_(std::move(stem)),
+      pack_{.output = stem_ + ".fatbin"} {}
+
+Command FatbinPlanner::assembler() const {
+  Command command{context_.toolkit.ptxas, "-m64"};
+  if (settings_.debug == DeviceSettings::Debug::Full)
+    command.insert(command.end(), {"-g", "--dont-merge-basicblocks", "--return-at-end"});
+  else if (settings_.debug == DeviceSettings::Debug::Lines)
+    command.emplace_back("-lineinfo");
+  if (!settings_.optimize)
+    command.emplace_back("-O0");
+  llvm::append_range(command, settings_.assemblerFlags);
+  return command;
+}
+
+void FatbinPlanner::addArch(Job &job, const PtxUses &uses, std::vector<std::string> bitcode) {
+  using image::Compression;
+  const targets::Arch arch = *job.arch;
+  job.steps.emplace_back(
+      step::GeneratePtx{{.model = model_,
+                         .arch = arch,
+                         .ptxVersion = context_.toolkit.newestPtx(),
+                         .optimization = settings_.optimize ? 3U : 0U,
+                         .fuseMultiplyAdd = settings_.fuseMultiplyAdd,
+                         .approximateMath = settings_.approximateMath,
+                         .inputs = std::move(bitcode),
+                         .mathLibrary = context_.toolkit.libdevice,
+                         .deviceRuntime = context_.installation.runtimeFolder + "/openmp-device.bc",
+                         .remarks = settings_.remarks},
+                        ptxFile(arch)});
+
+  step::Assemble assemble{
+      .assembler = assembler(), .ptx = ptxFile(arch), .title = "PTX of " + job.subject};
+  for (const targets::Arch cubin : uses.cubins) {
+    assemble.cubins.emplace_back(cubin, cubinFile(cubin));
+    pack_.images.emplace_back(image::Image{.kind = image::Kind::Cubin,
+                                           .arch = cubin,
+                                           .model = model_,
+                                           .toolkit = context_.toolkit.version,
+                                           .sourceArch = cubin == arch ? std::nullopt : job.arch,
+                                           .compression = settings_.compressCubins
+                                                              ? Compression::Zstd
+                                                              : Compression::None},
+                              cubinFile(cubin));
+  }
+  job.steps.emplace_back(std::move(assemble));
+
+  if (settings_.keepPtx)
+    pack_.images.emplace_back(image::Image{.kind = image::Kind::Ptx,
+                                           .arch = arch,
+                                           .model = model_,
+                                           .virtualOnly = !uses.jit,
+                                           .compression = Compression::Zstd},
+                              ptxFile(arch));
+}
+
+llvm::Error checkPtxIsKept(const ArchMap &archs, const DeviceSettings &settings) {
+  for (const auto &[arch, uses] : archs)
+    if (!settings.keepPtx && uses.cubins.empty())
+      return usageError("--no-ptx leaves nothing of " + arch.virtualName() + ", which is PTX only");
+  return llvm::Error::success();
+}
+
+} // namespace opencuda

@@ -1,0 +1,142 @@
+#include "driver/plan/PassLines.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+namespace opencuda {
+namespace {
+
+using targets::Suffix;
+
+/// Clang's driver is asked about one architecture that it knows; the others differ in a word.
+constexpr const char *standInArch = "--offload-arch=sm_75";
+/// The newest CUDA whose launch and registration calls Clang 22 knows.
+constexpr const char *sdkVersion = "-target-sdk-version=12.9";
+
+/// Differs between sources that are linked together, and not between copies of one.
+uint32_t identify(const Source &source, const SourceText &text, const Invocation &invocation) {
+  std::string identity = (llvm::sys::path::filename(source.path) + "\n" + text.text).str();
+  const std::vector<std::string> &flags = invocation.clangFlags;
+  for (size_t i = 0; i + 1 < flags.size(); ++i)
+    if (flags[i] == "-D" || flags[i] == "-U")
+      identity += flags[i] + flags[i + 1];
+  return static_cast<uint32_t>(llvm::xxh3_64bits(identity));
+}
+
+std::string archListMacro(const ArchMap &archs) {
+  std::set<unsigned> numbers;
+  for (const auto &[arch, uses] : archs)
+    numbers.insert(arch.sm * 10);
+  const auto text = [](unsigned number) { return std::to_string(number); };
+  return "-D__CUDA_ARCH_LIST__=" + llvm::join(llvm::map_range(numbers, text), ",");
+}
+
+const char *debugFlag(DeviceSettings::Debug debug) {
+  constexpr const char *flags[] = {"-g0", "-gline-directives-only", "-g"};
+  return flags[static_cast<int>(debug)];
+}
+
+} // namespace
+
+PassLines::PassLines(BuildContext &context, const Source &source, const SourceText &text)
+    : context_(context), invocation_(context.invocation), source_(source), path_(text.path),
+      sourceId_(identify(source, text, invocation_)) {}
+
+llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
+  // We name the toolkit's files ourselves, since Clang knows only some of its layouts.
+  std::vector<std::string> arguments{"-Qunused-arguments", "-nogpulib", "--cuda-path=/dev/null",
+                                     "-fuse-cuid=none",    standInArch, "-D__OPENCUDA__"};
+  if (source_.language == Language::Cuda)
+    arguments.insert(arguments.end(), {"-nogpuinc", "-include", cudaHeader});
+  llvm::append_range(arguments, invocation_.clangFlags);
+  llvm::append_range(arguments, flags);
+  for (const std::string &folder : context_.toolkit.includeFolders)
+    arguments.insert(arguments.end(), {"-isystem", folder});
+  if (!invocation_.hostDebugInfo && invocation_.device.debug == DeviceSettings::Debug::None) {
+    // Run-time messages then name the file without its folder, and a moved tree builds the same.
+    arguments.emplace_back("-fdebug-compilation-dir=.");
+    if (const llvm::StringRef folder = llvm::sys::path::parent_path(path_);
+        !folder.empty() && !folder.contains('='))
+      arguments.push_back(("-fdebug-prefix-map=" + folder + "/=").str());
+  }
+  arguments.insert(arguments.end(), {"-x", source_.clangType, path_});
+  return context_.clang.lastJob(arguments);
+}
+
+void PassLines::addCudaFlags(ClangLine &line) const {
+  line.removePrefixed("-D__CUDA_ARCH_LIST__=")
+      .add({archListMacro(context_.archs), sdkVersion, "-fcuda-allow-variadic-functions",
+            "-cuid=" + llvm::utohexstr(sourceId_)});
+  // With these, Clang lists kernels for the link step instead of registering them itself.
+  line.remove("--offload-new-driver");
+  if (invocation_.relocatableDeviceCode)
+    line.add({"-fgpu-rdc", "--offload-new-driver", "-D__CUDACC_RDC__"});
+}
+
+llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef output) {
+  const bool openmp = invocation_.usesOpenMP(source_);
+  std::vector<std::string> flags{"--offload-host-only", stage, "-o", output.str()};
+  if (openmp)
+    flags.emplace_back("-fopenmp");
+  auto line = translate(std::move(flags));
+  if (!line)
+    return line;
+  if (source_.language == Language::Cuda) {
+    addCudaFlags(*line);
+    line->set("-aux-triple", "nvptx64-nvidia-cuda");
+    // Empty for now, so that this pass need not wait for the device passes.
+    if (!invocation_.relocatableDeviceCode)
+      line->add({"-fcuda-include-gpubinary", "/dev/null"});
+  }
+  if (openmp)
+    line->removePrefixed("--offload-targets=").add({"--offload-targets=nvptx64-nvidia-cuda"});
+  return line;
+}
+
+llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stage) {
+  const DeviceSettings &settings = invocation_.device;
+  const targets::PtxVersion ptx = context_.toolkit.newestPtx();
+  std::vector<std::string> flags{"--offload-device-only",
+                                 stage,
+                                 settings.optimize ? "-O3" : "-O0",
+                                 "-g0",
+                                 debugFlag(settings.debug),
+                                 "-fno-lto",
+                                 "-fno-sanitize=all",
+                                 "-gno-split-dwarf",
+                                 "-o",
+                                 "-"};
+  if (model == image::Model::OpenMP)
+    flags.insert(flags.end(),
+                 {"-fopenmp", "-isystem", context_.installation.runtimeFolder + "/include"});
+  auto line = translate(std::move(flags));
+  if (!line)
+    return line;
+  line->set("-target-feature", "+ptx" + std::to_string(ptx.major * 10 + ptx.minor));
+  if (source_.language == Language::Cuda)
+    addCudaFlags(*line);
+  return line;
+}
+
+ClangLine PassLines::forArch(ClangLine line, targets::Arch arch) {
+  const std::string number = std::to_string(arch.sm * 10);
+  if (arch.suffix == Suffix::Specific)
+    line.add({"-D__CUDA_ARCH_SPECIFIC__=" + number});
+  if (arch.suffix != Suffix::None && arch.sm >= 100)
+    line.add({"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + number});
+  // Clang's front end has no family targets; code generation sets the true one.
+  if (arch.suffix == Suffix::Family)
+    arch.suffix = Suffix::None;
+  return line.set("-target-cpu", arch.name());
+}
+
+ClangLine PassLines::forParsing(ClangLine line) {
+  for (const char *flag : {"-o", "-dependency-file", "-MT", "-dumpdir"})
+    line.removeWithValue(flag);
+  for (const char *flag : {"-sys-header-deps", "-MP", "-emit-llvm-uselists"})
+    line.remove(flag);
+  return line.setAction("-emit-llvm-bc").add({"-disable-llvm-passes"});
+}
+
+} // namespace opencuda

@@ -1,0 +1,124 @@
+// A build as a value: jobs, each a run of steps that read and write files.
+#pragma once
+
+#include "driver/plan/ClangLine.h"
+#include "offload/codegen/Codegen.h"
+#include "offload/embed/DeviceUnit.h"
+
+#include <variant>
+
+namespace opencuda {
+namespace step {
+
+/// One pass of the front end, to unoptimised bitcode.
+struct Parse {
+  ClangLine line;
+  std::string output;
+  /// The header that the model includes before every source, if any.
+  std::string modelHeader;
+  /// The source's leading system headers, which can be precompiled with it.
+  std::vector<std::string> leadingHeaders;
+  /// Stands in kernel names where Clang would put the source's disk and inode.
+  uint32_t sourceId = 0;
+  /// OpenMP: keep file and line for run-time messages, even without -g.
+  bool keepLocations = false;
+  /// CUDA without -fopenmp.
+  bool warnOfTargetRegions = false;
+  /// If named, made only when the source has OpenMP device code.
+  std::string deviceCodeMarker;
+  /// If named, receives the files that were read.
+  std::string readList;
+};
+
+/// Any other front-end line, run in this process.
+struct RunClang {
+  ClangLine line;
+};
+
+struct RunTool {
+  Command command;
+};
+
+struct GeneratePtx {
+  codegen::Options options;
+  std::string output;
+};
+
+/// Also lowers the PTX's version in place, to the oldest that the assembler accepts.
+struct Assemble {
+  Command assembler;
+  std::string ptx;
+  /// What messages call the PTX.
+  std::string title;
+  std::vector<std::pair<targets::Arch, std::string>> cubins;
+};
+
+struct PackFatbin {
+  /// Each image's description, and the file with its bytes.
+  std::vector<std::pair<image::Image, std::string>> images;
+  std::string output;
+};
+
+/// Adds device code to host bitcode, in place.
+struct Embed {
+  std::string host;
+  std::string fatbin;
+  /// Each unit's description, and its bitcode file, which a skipped job leaves missing.
+  std::vector<std::pair<embed::DeviceUnit, std::string>> units;
+};
+
+/// Writes host bitcode that holds and registers a linked fat binary.
+struct Register {
+  image::Model model;
+  std::string fatbin;
+  std::string output;
+};
+
+/// One make rule with what every pass read.
+struct WriteDependencies {
+  /// The host line with its -M flags.
+  ClangLine line;
+  std::vector<std::string> readLists;
+  std::string output;
+};
+
+} // namespace step
+
+using Step =
+    std::variant<step::Parse, step::RunClang, step::RunTool, step::GeneratePtx, step::Assemble,
+                 step::PackFatbin, step::Embed, step::Register, step::WriteDependencies>;
+
+/// A scratch file that replaces the user's once its job has succeeded.
+struct Output {
+  std::string scratch;
+  std::string destination;
+  bool executable = false;
+};
+
+using JobId = size_t;
+
+/// Runs in a process of its own, once the jobs in `after` have succeeded.
+struct Job {
+  /// The source or program that it works on.
+  std::string subject;
+  /// The architecture, for a job that is repeated for each.
+  std::optional<targets::Arch> arch;
+  std::vector<Step> steps;
+  std::vector<JobId> after;
+  /// If named, the job is skipped unless an earlier one has made this file.
+  std::string onlyIf;
+  std::vector<Output> outputs;
+
+  std::string describe() const;
+};
+
+struct Plan {
+  std::vector<Job> jobs;
+
+  JobId add(Job job) {
+    jobs.push_back(std::move(job));
+    return jobs.size() - 1;
+  }
+};
+
+} // namespace opencuda

@@ -1,0 +1,2 @@
+opencuda_library(toolkit SOURCES LocalGpus.cpp Toolkit.cpp USES support targets ${CMAKE_DL_LIBS})
+target_link_libraries(toolkit PRIVATE cuda_headers)
