@@ -1,0 +1,70 @@
+// The names that code compiled for a per-thread default stream calls. Each is its ordinary
+// namesake with cudaStreamPerThread for the null stream.
+#include "runtime/cuda/Launch.h"
+
+namespace {
+
+template <typename T> T perThread(T argument) { return argument; }
+
+cudaStream_t perThread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
+
+template <auto function, typename... Arguments> cudaError_t withStream(Arguments... arguments) {
+  return function(perThread(arguments)...);
+}
+
+template <auto asynchronous, typename... Arguments> cudaError_t blocking(Arguments... arguments) {
+  cudaError_t status = asynchronous(arguments..., cudaStreamPerThread);
+  return status == cudaSuccess ? cudaStreamSynchronize(cudaStreamPerThread) : status;
+}
+
+} // namespace
+
+// A template cannot have a C name, but an indirect function can resolve to one. That takes the
+// parameters from NVIDIA's declaration instead of repeating them here.
+#define EXPORT_AS(exported, model, implementation)                                                 \
+  extern "C" decltype(&(model)) resolve_##exported() { return implementation; }                    \
+  OPENCUDA_CUDART_API decltype(model) exported __attribute__((ifunc("resolve_" #exported)));
+#define TAKES_STREAM(name) EXPORT_AS(name##_ptsz, name, withStream<name>)
+#define BLOCKS(name) EXPORT_AS(name##_ptds, name, blocking<name##Async>) TAKES_STREAM(name##Async)
+
+BLOCKS(cudaMemcpy)
+BLOCKS(cudaMemcpy2D)
+BLOCKS(cudaMemcpy3D)
+BLOCKS(cudaMemcpy3DPeer)
+BLOCKS(cudaMemcpyFromSymbol)
+BLOCKS(cudaMemcpyToSymbol)
+BLOCKS(cudaMemset)
+BLOCKS(cudaMemset2D)
+BLOCKS(cudaMemset3D)
+
+TAKES_STREAM(__cudaLaunchKernel)
+TAKES_STREAM(cudaEventRecord)
+TAKES_STREAM(cudaEventRecordWithFlags)
+TAKES_STREAM(cudaFreeAsync)
+TAKES_STREAM(cudaLaunchCooperativeKernel)
+TAKES_STREAM(cudaLaunchHostFunc)
+TAKES_STREAM(cudaLaunchKernel)
+TAKES_STREAM(cudaMallocAsync)
+TAKES_STREAM(cudaMallocFromPoolAsync)
+TAKES_STREAM(cudaMemPrefetchAsync)
+TAKES_STREAM(cudaStreamAddCallback)
+TAKES_STREAM(cudaStreamAttachMemAsync)
+TAKES_STREAM(cudaStreamCopyAttributes)
+TAKES_STREAM(cudaStreamGetAttribute)
+TAKES_STREAM(cudaStreamGetDevice)
+TAKES_STREAM(cudaStreamGetFlags)
+TAKES_STREAM(cudaStreamGetId)
+TAKES_STREAM(cudaStreamGetPriority)
+TAKES_STREAM(cudaStreamQuery)
+TAKES_STREAM(cudaStreamSetAttribute)
+TAKES_STREAM(cudaStreamSynchronize)
+TAKES_STREAM(cudaStreamWaitEvent)
+
+OPENCUDA_CUDART_API cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config,
+                                                         const void *func, void **args) {
+  if (!config)
+    return cudaLaunchKernelExC(config, func, args);
+  cudaLaunchConfig_t redirected = *config;
+  redirected.stream = perThread(config->stream);
+  return cudaLaunchKernelExC(&redirected, func, args);
+}
