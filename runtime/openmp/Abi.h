@@ -20,7 +20,6 @@ struct Location {
 /// __tgt_offload_entry: a kernel, a `declare target` variable or a `requires` directive.
 struct Entry {
   static constexpr std::uint16_t openmpKind = 1;
-  static constexpr std::uint32_t indirectFlag = 0x08;
   static constexpr std::uint32_t requiresFlag = 0x10;
   static constexpr std::uint64_t unifiedSharedMemory = 0x08;
 
