@@ -3,6 +3,7 @@
 #include "runtime/openmp/Construct.h"
 
 #include <array>
+#include <cstring>
 #include <utility>
 
 namespace opencuda::openmp::facade {
@@ -32,12 +33,11 @@ void *refusalFor(const char *name) {
 } // namespace
 
 void *find(const char *name) {
-  // It asks for the bare name next.
-  if (std::string_view(name).ends_with("_v2"))
-    return nullptr;
+  // Only a version suffix has an underscore.
+  const std::string_view bareName(name, std::strcspn(name, "_"));
   for (const auto group : {deviceFunctions, memoryFunctions, moduleFunctions, streamFunctions})
     for (const Function &function : group())
-      if (function.name == name)
+      if (function.name == bareName)
         return function.address;
   return refusalFor(name);
 }
