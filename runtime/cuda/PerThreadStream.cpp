@@ -23,7 +23,7 @@ template <auto asynchronous, typename... Arguments> cudaError_t blocking(Argumen
 // parameters from NVIDIA's declaration instead of repeating them here.
 #define EXPORT_AS(exported, model, implementation)                                                 \
   extern "C" decltype(&(model)) resolve_##exported() { return implementation; }                    \
-  OPENCUDA_CUDART_API decltype(model) exported __attribute__((ifunc("resolve_" #exported)));
+  OPENCUDA_CUDART_API decltype(model)(exported) __attribute__((ifunc("resolve_" #exported)));
 #define TAKES_STREAM(name) EXPORT_AS(name##_ptsz, name, withStream<name>)
 #define BLOCKS(name) EXPORT_AS(name##_ptds, name, blocking<name##Async>) TAKES_STREAM(name##Async)
 

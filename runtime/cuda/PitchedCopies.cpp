@@ -18,6 +18,10 @@ constexpr Direction directions[] = {{CU_MEMORYTYPE_HOST, CU_MEMORYTYPE_HOST},
                                     {CU_MEMORYTYPE_DEVICE, CU_MEMORYTYPE_DEVICE},
                                     {CU_MEMORYTYPE_UNIFIED, CU_MEMORYTYPE_UNIFIED}};
 
+template <typename Copy>
+constexpr Copy blank = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                        .dstMemoryType = CU_MEMORYTYPE_UNIFIED};
+
 /// Fills the fields that the driver's three descriptions of a copy have in common.
 template <typename Copy>
 Status describeRows(Copy &copy, void *dst, size_t dstPitch, const void *src, size_t srcPitch,
@@ -69,7 +73,7 @@ Status copy2D(void *dst, size_t dstPitch, const void *src, size_t srcPitch, size
               size_t height, cudaMemcpyKind kind, Submission how) {
   if (width == 0 || height == 0)
     return cudaSuccess;
-  CUDA_MEMCPY2D copy = {};
+  auto copy = blank<CUDA_MEMCPY2D>;
   TRY(describeRows(copy, dst, dstPitch, src, srcPitch, width, height, kind));
   // Plain cuMemcpy2D may refuse a pitch that did not come from cuMemAllocPitch.
   return submit(how, &Driver::cuMemcpy2DUnaligned, &Driver::cuMemcpy2DAsync, &copy);
@@ -80,7 +84,7 @@ Status copy3D(const cudaMemcpy3DParms *box, Submission how) {
     return cudaErrorInvalidValue;
   if (isEmpty(box->extent))
     return cudaSuccess;
-  CUDA_MEMCPY3D copy = {};
+  auto copy = blank<CUDA_MEMCPY3D>;
   TRY(describeBox(copy, *box, box->kind));
   return submit(how, &Driver::cuMemcpy3D, &Driver::cuMemcpy3DAsync, &copy);
 }
@@ -88,7 +92,7 @@ Status copy3D(const cudaMemcpy3DParms *box, Submission how) {
 Status copy3DPeer(const cudaMemcpy3DPeerParms *box, Submission how) {
   if (!box)
     return cudaErrorInvalidValue;
-  CUDA_MEMCPY3D_PEER copy = {};
+  auto copy = blank<CUDA_MEMCPY3D_PEER>;
   TRY(primaryContext(box->srcDevice, copy.srcContext));
   TRY(primaryContext(box->dstDevice, copy.dstContext));
   if (isEmpty(box->extent))

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# The library exports what docs/cuda.md lists, and keeps up with NVIDIA's headers.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/../common.sh"
+
+library=$OPENCUDA_BUILD/lib/opencuda/libopencuda-cudart.so.1
+headers=$(sed -n 's/^OPENCUDA_CUDA_INCLUDE:PATH=//p' "$OPENCUDA_BUILD/CMakeCache.txt")
+nm -D --defined-only --format=just-symbols "$library" | sort >exported
+
+sed -n '/^## Functions/,/^## /p' "$ROOT/docs/cuda.md" | grep '^|' | grep -oE '(__)?cuda\w+' |
+  sort >documented
+grep -vE '_pt(ds|sz)$' exported | diff - documented || fail "the table and the exports differ"
+
+# Each function that the header renames for a per-thread default stream has that name too.
+sed -nE 's/.*#define (\w+) +__CUDART_API_(PT..)\(.*/\1 \1_\L\2/p' "$headers/cuda_runtime_api.h" |
+  sort -u | join -o 1.2 - documented | sort >wanted
+grep -E '^cuda.*_pt(ds|sz)$' exported | diff - wanted || fail "per-thread names differ"
+
+sed -nE 's/^[ ,]+(cudaSuccess|cudaError\w+) += .*/\1/p' "$headers/driver_types.h" | sort >codes
+sed -nE 's/^ERROR\((\w+),.*/\1/p' "$ROOT/runtime/cuda/Errors.def" | sort | diff - codes ||
+  fail "Errors.def and the header list different codes"
+
+echo 'int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }' >graph.cu
+fails opencuda --offload-arch=sm_90 graph.cu
+prints cudaGraphCreate
