@@ -94,7 +94,15 @@ bool Gpu::canReach(const void *host) {
   int reachesAll = 0;
   driver().cuDeviceGetAttribute(&reachesAll, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS,
                                 device_.handle());
-  return reachesAll && host;
+  if (reachesAll)
+    return true;
+  const loader::ContextScope scope(context());
+  const auto address = reinterpret_cast<CUdeviceptr>(host);
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  CUdeviceptr onDevice = 0;
+  void *result = &onDevice;
+  return driver().cuPointerGetAttributes(1, &attribute, &result, address) == CUDA_SUCCESS &&
+         onDevice == address;
 }
 
 DeviceFailure *Gpu::failureWord() {
