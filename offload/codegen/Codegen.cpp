@@ -5,12 +5,14 @@
 #include "offload/codegen/Math.h"
 #include "offload/codegen/Printf.h"
 #include "offload/codegen/Undefined.h"
+#include "offload/codegen/openmp/Lowering.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Support/Regex.h>
 
 namespace opencuda::codegen {
@@ -56,17 +58,26 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   llvm::Module &module = **linked;
   Backend backend(options);
 
+  bool isOpenMP = options.model == image::Model::OpenMP;
+  if (isOpenMP)
+    if (llvm::Error error = openmp::lower(module, backend, options))
+      return error;
   if (llvm::Error error = linkMath(module, options.mathLibrary))
     return error;
   internalize(module, options.model);
   backend.retarget(module);
   backend.runPasses(module, "globaldce");
 
+  if (isOpenMP && llvm::verifyModule(module, &llvm::errs()))
+    return llvm::createStringError("internal error: the lowered device code is not valid");
+
   UndefinedSymbols undefined(module);
   backend.optimize(module);
   if (llvm::Error error = undefined.check(module, options.model))
     return error;
   translatePrintfFormats(module);
+  if (isOpenMP)
+    openmp::guardLocalAtomics(module);
   return backend.emitPtx(module);
 }
 

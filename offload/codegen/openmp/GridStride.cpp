@@ -1,0 +1,98 @@
+// Folds the two loops of `distribute parallel for` into the one that a CUDA programmer writes.
+//
+// By default Clang deals out one block's worth of iterations at a time, and starts the parallel
+// region anew, reduction and all, for each. Starting it once, with the whole grid as the stride,
+// gives every thread the same iterations.
+#include "offload/codegen/openmp/Program.h"
+#include "runtime/device/Abi.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace opencuda::codegen::openmp {
+namespace {
+
+using namespace llvm;
+using device::Schedule;
+
+constexpr unsigned scheduleOperand = 2;
+constexpr unsigned chunkOperand = 8;
+
+/// The function's only call that starts a loop of this kind, if it has this schedule.
+CallInst *findLoopStart(Function &function, StringRef prefix, Schedule schedule) {
+  CallInst *found = nullptr;
+  for (Instruction &instruction : instructions(function))
+    if (calleeName(instruction).starts_with(prefix)) {
+      if (found)
+        return nullptr;
+      found = cast<CallInst>(&instruction);
+    }
+  if (!found)
+    return nullptr;
+  uint64_t actual = cast<ConstantInt>(found->getArgOperand(scheduleOperand))->getZExtValue();
+  return Schedule(actual & ~device::scheduleModifiers) == schedule ? found : nullptr;
+}
+
+void setSchedule(CallInst &start, Schedule schedule) {
+  start.setArgOperand(scheduleOperand, IRBuilder<>(&start).getInt32(uint32_t(schedule)));
+}
+
+bool isBlockSize(Value *value) {
+  if (auto *widened = dyn_cast<CastInst>(value))
+    value = widened->getOperand(0);
+  return calleeName(*value) == "__kmpc_get_hardware_num_threads_in_block";
+}
+
+bool isOne(Value *value) { return isa<ConstantInt>(value) && cast<ConstantInt>(value)->isOne(); }
+
+/// Whether every team computes the same: arithmetic on constants and on what the host passed.
+bool isUniform(Value *value) {
+  if (isa<Constant, Argument>(value))
+    return true;
+  return isa<CastInst, BinaryOperator, CmpInst>(value) &&
+         all_of(cast<Instruction>(value)->operand_values(), isUniform);
+}
+
+/// Clang's loop tests its condition in the header; the way back now leads out instead.
+bool runOnce(Loop &loop) {
+  BasicBlock *header = loop.getHeader();
+  BasicBlock *latch = loop.getLoopLatch();
+  BasicBlock *exit = loop.getExitBlock();
+  if (!latch || !exit || loop.getExitingBlock() != header || isa<PHINode>(exit->front()))
+    return false;
+  header->removePredecessor(latch);
+  latch->getTerminator()->replaceSuccessorWith(header, exit);
+  latch->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr);
+  return true;
+}
+
+void formGridStrideLoop(const Region &region) {
+  Function &teams = *region.call->getFunction();
+  CallInst *outer =
+      findLoopStart(teams, "__kmpc_distribute_static_init_", Schedule::DistributeChunked);
+  CallInst *inner =
+      findLoopStart(*region.outlined, "__kmpc_for_static_init_", Schedule::StaticChunked);
+  if (!outer || !inner || !isBlockSize(outer->getArgOperand(chunkOperand)) ||
+      !isOne(inner->getArgOperand(chunkOperand)) || !isUniform(region.condition()) ||
+      !isUniform(region.threads()))
+    return;
+
+  DominatorTree dominators(teams);
+  LoopInfo loops(dominators);
+  Loop *loop = loops.getLoopFor(region.call->getParent());
+  if (!loop || !runOnce(*loop))
+    return;
+  setSchedule(*outer, Schedule::DistributeNothing);
+  setSchedule(*inner, Schedule::GridStride);
+}
+
+} // namespace
+
+void formGridStrideLoops(const Program &program) {
+  for (const Kernel &kernel : program.kernels)
+    if (kernel.mode == Mode::Spmd)
+      formGridStrideLoop(*kernel.regions.front());
+}
+
+} // namespace opencuda::codegen::openmp

@@ -1,0 +1,15 @@
+// Turns the OpenMP constructs in Clang's device code into plain GPU code that calls our runtime.
+#pragma once
+
+#include "offload/codegen/Backend.h"
+
+namespace opencuda::codegen::openmp {
+
+/// Needs the whole program in `module`. Links what it needs of the device runtime.
+llvm::Error lower(llvm::Module &module, const Backend &backend, const Options &options);
+
+/// For after the optimiser. An atomic instruction faults on a thread's own stack, where OpenMP
+/// allows one, so each that might point there gets a plain alternative.
+void guardLocalAtomics(llvm::Module &module);
+
+} // namespace opencuda::codegen::openmp

@@ -1,0 +1,43 @@
+// The ways in which a program ends itself, and the little of stdio.h that is not printf.
+#include "runtime/device/Failure.h"
+
+using namespace opencuda::device;
+
+namespace {
+
+constexpr int32_t warningSeverity = 1;
+
+template <typename T> int print(const char *format, T argument) {
+  return vprintf(format, &argument);
+}
+
+} // namespace
+
+extern "C" {
+
+[[noreturn]] void __assert_fail(const char *condition, const char *file, unsigned line,
+                                const char *function) {
+  __assertfail(condition, file, line, function, 1);
+  __builtin_trap();
+}
+
+[[noreturn]] void abort() { fail("abort() was called"); }
+[[noreturn]] void exit(int) { fail("exit() was called inside a target region"); }
+[[noreturn]] void __cxa_pure_virtual() { fail("a pure virtual function was called"); }
+
+/// `#pragma omp error at(execution)`
+void __kmpc_error(void *, int32_t severity, const char *message) {
+  if (!message)
+    message = "an error directive was reached";
+  if (severity != warningSeverity)
+    fail(message);
+  print("OpenMP warning: %s\n", message);
+}
+
+int puts(const char *text) { return print("%s\n", text); }
+
+int putchar(int character) {
+  print("%c", character);
+  return static_cast<unsigned char>(character);
+}
+}
