@@ -32,6 +32,9 @@ struct LaunchResult {
   std::string assertions;
 };
 
+/// Compiles the kernel unless that has been done; launch() does so too. Thread-safe.
+std::optional<Fault> compile(const Kernel &kernel);
+
 /// Runs the kernel to its end, on the calling thread and on idle cores. Any number of threads may
 /// launch at once, and each launch makes progress whatever the others do.
 LaunchResult launch(const Kernel &kernel, const Launch &config);

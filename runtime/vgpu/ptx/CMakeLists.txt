@@ -1,1 +1,3 @@
-add_library(vgpu_ptx INTERFACE)
+opencuda_library(vgpu_ptx
+  SOURCES Declarations.cpp Lexer.cpp Operands.cpp Parser.cpp Statements.cpp Type.cpp
+  USES targets)

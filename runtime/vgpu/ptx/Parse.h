@@ -1,0 +1,15 @@
+// PTX text to a module.
+#pragma once
+
+#include "offload/image/Result.h"
+#include "runtime/vgpu/ptx/Ast.h"
+
+#include <memory>
+
+namespace opencuda::vgpu::ptx {
+
+/// Checks syntax and names; what an instruction means is left to whoever runs it.
+/// A failure reads "PTX line 12: ...".
+Result<std::unique_ptr<Module>> parse(std::string_view text);
+
+} // namespace opencuda::vgpu::ptx
