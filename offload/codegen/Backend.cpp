@@ -56,6 +56,17 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Options &options) {
                                 *llvm::CodeGenOpt::getLevel(int(options.optimization))));
 }
 
+/// LLVM notes which bytes of a widened load are used. It is a hint, and would demand PTX 8.3.
+std::string withoutByteMasks(llvm::StringRef ptx) {
+  std::string kept;
+  while (!ptx.empty()) {
+    auto [before, rest] = ptx.split(".pragma \"used_bytes_mask ");
+    kept += before;
+    ptx = rest.split(';').second;
+  }
+  return kept;
+}
+
 } // namespace
 
 Backend::Backend(const Options &options)
@@ -111,7 +122,7 @@ std::string Backend::emitPtx(llvm::Module &module) const {
     machine_->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
     passes.run(module);
   }
-  return std::string(text);
+  return withoutByteMasks(text);
 }
 
 } // namespace opencuda::codegen

@@ -28,7 +28,7 @@ bool hostCanName(const llvm::GlobalValue &value, image::Model model) {
     return false;
   if (model == image::Model::Cuda)
     return space != llvm::NVPTXAS::ADDRESS_SPACE_GENERIC;
-  return !value.hasHiddenVisibility() && !value.hasLinkOnceLinkage();
+  return !value.hasHiddenVisibility() && !value.hasLinkOnceLinkage() && !value.hasCommonLinkage();
 }
 
 } // namespace

@@ -184,6 +184,16 @@ void shapeLaunch(const Kernel &kernel) {
   limitReductionBuffer(kernel);
 }
 
+/// The host reads only the configuration; what the two pointers after it lead to can go.
+void trimEnvironment(GlobalVariable &environment) {
+  auto *whole = cast<ConstantStruct>(environment.getInitializer());
+  Constant *null = Constant::getNullValue(whole->getOperand(1)->getType());
+  if (auto *unused = dyn_cast<GlobalVariable>(whole->getOperand(2)))
+    unused->setLinkage(GlobalValue::InternalLinkage);
+  environment.setInitializer(
+      ConstantStruct::get(whole->getType(), whole->getOperand(0), null, null));
+}
+
 void lowerKernel(const Kernel &kernel, const Entrances &entrances) {
   for (CallInst *finish : kernel.teamCallsOf("__kmpc_target_deinit")) {
     IRBuilder<> builder(finish);
@@ -192,6 +202,7 @@ void lowerKernel(const Kernel &kernel, const Entrances &entrances) {
     finish->eraseFromParent();
   }
 
+  trimEnvironment(kernel.environment());
   IRBuilder<> builder(kernel.start);
   SmallVector<Value *> arguments = {kernel.start->getArgOperand(1)};
   if (kernel.mode == Mode::Generic)
