@@ -9,8 +9,8 @@ namespace {
 
 constexpr const char *moreStack = "deep recursion needs more stack for each thread: set "
                                   "LIBOMPTARGET_STACK_SIZE, in bytes";
-constexpr const char *moreHeap =
-    "allocate less on the device, or set LIBOMPTARGET_HEAP_SIZE, in bytes";
+constexpr const char *moreHeap = "it also holds local variables that threads share: make those "
+                                 "smaller, or set LIBOMPTARGET_HEAP_SIZE, in bytes";
 constexpr const char *checkMaps =
     "check that all the region reads and writes is mapped, pointers inside structures too, "
     "and that its indices stay inside the mapped sections";
@@ -81,9 +81,6 @@ void failOnDevice(const loader::Device &device, std::string_view action, CUresul
   const std::string description = loader::describe(status);
   if (cause == DeviceFailure::HeapExhausted)
     fail("the heap of " + device.label() + " is exhausted", {{moreHeap}});
-  if (cause == DeviceFailure::StackExhausted)
-    fail("no room is left on " + device.label() + " for local variables that threads share",
-         {{"make them smaller, or set LIBOMPTARGET_HEAP_SIZE, in bytes"}});
 
   const auto *remedy = std::ranges::find(remedies, status, &Remedy::status);
   const bool known = remedy != std::end(remedies);

@@ -9,7 +9,7 @@
 namespace opencuda::openmp {
 
 /// What the device runtime stores in host memory just before it traps.
-enum class DeviceFailure : std::uint32_t { None, HeapExhausted, StackExhausted };
+enum class DeviceFailure : std::uint32_t { None, HeapExhausted };
 
 /// `action` completes "cannot ...".
 [[noreturn]] void failOnDevice(const loader::Device &device, std::string_view action,

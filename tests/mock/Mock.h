@@ -1,6 +1,6 @@
-// A stand-in for NVIDIA's libcuda.so.1, to test the path that real GPUs take. It exports only
-// what r525 has, runs no kernel, prints "mock: ..." on stderr for each call worth noting, and
-// aborts on a call that the Driver API reference forbids. It shares no code with the product.
+// A stand-in for NVIDIA's libcuda.so.1, to test the path that real GPUs take. It has only
+// what its version had, runs no kernel, prints "mock: ..." on stderr for each call worth noting,
+// and aborts on a call that the Driver API reference forbids. It shares no code with the product.
 //
 //   MOCK_DEVICES       capabilities, such as "80 120" (default "90")
 //   MOCK_VERSION       what cuDriverGetVersion reports (default 13000)

@@ -110,3 +110,8 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
   *value = attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0;
   return CUDA_SUCCESS;
 }
+
+CUresult cuFuncGetParamInfo(CUfunction, size_t, size_t *, size_t *) {
+  demand(setting("MOCK_VERSION", 13000) >= 12040, "cuFuncGetParamInfo came with r550");
+  return CUDA_ERROR_NOT_SUPPORTED;
+}

@@ -22,6 +22,8 @@ constexpr const char *failureVariable = "__opencuda_failure";
 constexpr const char *constructorKernel = "__opencuda_construct";
 constexpr const char *destructorKernel = "__opencuda_destruct";
 
+constexpr targets::CudaVersion firstDriverToListParameters = 12040;
+
 struct Module {
   Gpu &gpu;
   Program &program;
@@ -33,6 +35,7 @@ struct Kernel {
   Module &module;
   /// Null if the module did not load.
   CUfunction real = nullptr;
+  std::once_flag parametersChecked;
 };
 
 Kernel &kernelOf(CUfunction handle) { return *reinterpret_cast<Kernel *>(handle); }
@@ -150,7 +153,7 @@ CUresult getGlobal(CUdeviceptr *address, size_t *bytes, CUmodule handle, const c
 
 CUresult getFunction(CUfunction *function, CUmodule handle, const char *name) {
   Module &module = *reinterpret_cast<Module *>(handle);
-  auto *kernel = new Kernel{module};
+  auto *kernel = new Kernel{.module = module};
   if (module.real)
     kernel->real = findKernel(module, name);
   if (module.real && !kernel->real)
@@ -182,21 +185,38 @@ CUresult setAttribute(CUfunction function, CUfunction_attribute attribute, int v
                                 value);
 }
 
-/// Drivers before r550 cannot list a kernel's parameters. libomptarget wants only their total
+/// Older drivers cannot list a kernel's parameters. libomptarget wants only their total
 /// size, for a packed buffer that launch() does not pass on, so it is told that there are none.
 CUresult getParameterInfo(CUfunction, size_t, size_t *, size_t *) {
   return CUDA_ERROR_INVALID_VALUE;
 }
 
+/// The two sides disagree if a variable is used under an #if that only one of them takes.
+void checkParameterCount(const Kernel &kernel, size_t passed) {
+  const Gpu &gpu = kernel.module.gpu;
+  if (gpu.device().identity().driver < firstDriverToListParameters)
+    return;
+  const loader::ContextScope scope(kernel.module.gpu.context());
+  const auto query = [&](size_t index) {
+    size_t offset = 0;
+    size_t bytes = 0;
+    return driver().cuFuncGetParamInfo(kernel.real, index, &offset, &bytes);
+  };
+  if (query(passed - 1) == CUDA_ERROR_INVALID_VALUE || query(passed) == CUDA_SUCCESS)
+    fail("the region uses different variables on the host and on the device",
+         {{"use each variable on both sides of an #if that tests for the device"}});
+}
+
 CUresult launch(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
                 unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
                 CUstream stream, void ** /*parameters*/, void **extra) {
-  const Kernel &kernel = launchable(function);
+  Kernel &kernel = launchable(function);
   Gpu &gpu = kernel.module.gpu;
   Construct *region = Construct::current();
   if (!region || extra[0] != CU_LAUNCH_PARAM_BUFFER_POINTER)
     fail("a kernel was launched by code that OpenCUDA did not compile and link");
   std::vector<void *> parameters = region->keepParameters(extra[1]);
+  std::call_once(kernel.parametersChecked, checkParameterCount, kernel, parameters.size());
   loader::logLaunch(
       gpu.device(),
       {region->label(), {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes});

@@ -1,0 +1,58 @@
+// User-defined mappers: default and named, nested, over arrays, and in motion clauses.
+// flags: -O0
+// flags: -O3 -g
+#include "check.h"
+
+#include <omp.h>
+
+struct Vector {
+  int length;
+  int *items;
+};
+#pragma omp declare mapper(Vector v) map(v, v.items[0 : v.length])
+#pragma omp declare mapper(readOnly : Vector v) map(to : v, v.items[0 : v.length])
+
+struct Pair {
+  Vector left;
+  Vector right;
+};
+#pragma omp declare mapper(Pair p) map(p.left, p.right)
+
+int main() {
+  int first[3] = {1, 2, 3};
+  int second[2] = {10, 20};
+  Vector rows[2] = {{3, first}, {2, second}};
+
+  int onHost = 1;
+#pragma omp target map(rows[0 : 2]) map(from : onHost)
+  {
+    onHost = omp_is_initial_device();
+    for (Vector &row : rows)
+      for (int i = 0; i < row.length; ++i)
+        row.items[i] += 1;
+  }
+  CHECK(!onHost);
+  CHECK(rows[0].items == first);
+  CHECK_EQ(first[2], 4);
+  CHECK_EQ(second[1], 21);
+
+  Pair pair = {rows[0], rows[1]};
+#pragma omp target map(pair)
+  pair.left.items[0] = pair.right.items[1];
+  CHECK_EQ(first[0], 21);
+
+  Vector vector = rows[1];
+#pragma omp target map(mapper(readOnly), tofrom : vector)
+  vector.items[0] = -1;
+  CHECK_EQ(second[0], 11);
+
+#pragma omp target enter data map(to : vector)
+  second[0] = 5;
+#pragma omp target update to(vector)
+#pragma omp target
+  vector.items[1] = 2 * vector.items[0];
+  CHECK_EQ(second[1], 21);
+#pragma omp target exit data map(from : vector)
+  CHECK_EQ(second[1], 10);
+  CHECK(!omp_target_is_present(second, omp_get_default_device()));
+}
