@@ -36,6 +36,10 @@ constexpr Remedy remedies[] = {
     {CUDA_ERROR_ILLEGAL_INSTRUCTION, true, {}},
     {CUDA_ERROR_LAUNCH_FAILED, true, {}},
     {CUDA_ERROR_LAUNCH_TIMEOUT, true, {"this GPU drives a display; split the region up"}},
+    {CUDA_ERROR_DEINITIALIZED,
+     false,
+     {"the driver shuts down before objects that are older than its first use: call "
+      "omp_get_num_devices() in the object's constructor"}},
     {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, false, {smallerTeams}},
     {CUDA_ERROR_OUT_OF_MEMORY,
      false,
@@ -77,9 +81,9 @@ std::string named(Section section) {
 } // namespace
 
 void failOnDevice(const loader::Device &device, std::string_view action, CUresult status,
-                  DeviceFailure cause) {
+                  device::FailureCode cause) {
   const std::string description = loader::describe(status);
-  if (cause == DeviceFailure::HeapExhausted)
+  if (cause == device::FailureCode::HeapExhausted)
     fail("the heap of " + device.label() + " is exhausted", {{moreHeap}});
 
   const auto *remedy = std::ranges::find(remedies, status, &Remedy::status);

@@ -1,19 +1,16 @@
 // Turns the ways in which a construct can fail into words that say what to change.
 #pragma once
 
+#include "runtime/device/Abi.h"
 #include "runtime/loader/Device.h"
 
 #include <cstdarg>
-#include <cstdint>
 
 namespace opencuda::openmp {
 
-/// What the device runtime stores in host memory just before it traps.
-enum class DeviceFailure : std::uint32_t { None, HeapExhausted };
-
-/// `action` completes "cannot ...".
+/// `action` completes "cannot ...". `cause` is 0 unless the device runtime gave one.
 [[noreturn]] void failOnDevice(const loader::Device &device, std::string_view action,
-                               CUresult status, DeviceFailure cause);
+                               CUresult status, device::FailureCode cause);
 
 /// Does not return if this message of libomptarget's is about a mistake in a map clause.
 void failOnMappingMistake(std::string_view format, std::va_list arguments);

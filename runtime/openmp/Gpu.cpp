@@ -74,9 +74,9 @@ CUcontext Gpu::context() {
 CUresult Gpu::checked(std::string_view action, CUresult status) {
   if (status == CUDA_SUCCESS || status == CUDA_ERROR_NOT_READY)
     return status;
-  const DeviceFailure *word = failureWord_;
+  const device::FailureCode *word = failureWord_;
   if (Construct::current())
-    failOnDevice(device_, action, status, word ? *word : DeviceFailure::None);
+    failOnDevice(device_, action, status, word ? *word : device::FailureCode{});
   return status;
 }
 
@@ -105,11 +105,11 @@ bool Gpu::canReach(const void *host) {
          onDevice == address;
 }
 
-DeviceFailure *Gpu::failureWord() {
+device::FailureCode *Gpu::failureWord() {
   std::call_once(failureWordMade_, [this] {
     void *memory = nullptr;
-    require("allocate host memory", driver().cuMemAllocHost, &memory, sizeof(DeviceFailure));
-    failureWord_ = new (memory) DeviceFailure(DeviceFailure::None);
+    require("allocate host memory", driver().cuMemAllocHost, &memory, sizeof(device::FailureCode));
+    failureWord_ = new (memory) device::FailureCode(device::FailureCode{});
   });
   return failureWord_;
 }

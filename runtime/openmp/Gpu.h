@@ -33,7 +33,7 @@ public:
   /// The same, for calls that nothing can go on without.
   template <typename... Arguments> void require(const char *action, Arguments... arguments) {
     if (const CUresult status = call(action, arguments...))
-      failOnDevice(device_, action, status, DeviceFailure::None);
+      failOnDevice(device_, action, status, device::FailureCode{});
   }
   CUresult checked(std::string_view action, CUresult status);
 
@@ -44,7 +44,7 @@ public:
   /// Whether kernels can use this host address as it is.
   bool canReach(const void *host);
   /// A word of host memory in which kernels say why they trap.
-  DeviceFailure *failureWord();
+  device::FailureCode *failureWord();
 
 private:
   explicit Gpu(loader::Device &device) : device_(device) {}
@@ -56,7 +56,7 @@ private:
   CUcontext context_ = nullptr;
   unsigned generation_ = 0;
   std::once_flag failureWordMade_;
-  std::atomic<DeviceFailure *> failureWord_ = nullptr;
+  std::atomic<device::FailureCode *> failureWord_ = nullptr;
 };
 
 } // namespace opencuda::openmp

@@ -11,6 +11,7 @@ namespace mock {
 namespace {
 
 std::vector<CUctx_st> *primaryContexts = nullptr;
+bool hasShutDown = false;
 thread_local CUcontext stack[8];
 thread_local int depth = 0;
 
@@ -37,7 +38,7 @@ void demand(bool holds, const char *rule) {
 }
 
 CUcontext currentContext() {
-  demand(depth > 0 && stack[depth - 1]->active, "a live context is current");
+  demand(!hasShutDown && depth > 0 && stack[depth - 1]->active, "a live context is current");
   return stack[depth - 1];
 }
 
@@ -59,6 +60,7 @@ CUresult cuInit(unsigned flags) {
     const char *list = std::getenv("MOCK_DEVICES");
     std::istringstream capabilities(list ? list : "90");
     primaryContexts = new std::vector<CUctx_st>;
+    std::atexit([] { hasShutDown = true; });
     for (int sm = 0; capabilities >> sm;)
       primaryContexts->push_back({.device = static_cast<int>(primaryContexts->size()), .sm = sm});
   }
@@ -139,6 +141,8 @@ CUresult cuDevicePrimaryCtxReset(CUdevice device) {
 }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
+  if (hasShutDown)
+    return CUDA_ERROR_DEINITIALIZED;
   demand(context && depth < std::ssize(stack), "a context is pushed, and later popped");
   stack[depth++] = context;
   return CUDA_SUCCESS;

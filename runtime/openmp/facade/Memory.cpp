@@ -21,13 +21,16 @@ CUresult allocateManaged(CUdeviceptr *memory, size_t bytes, unsigned flags) {
                            flags);
 }
 
-CUresult release(CUdeviceptr memory) {
-  return currentGpu().call("free memory", driver().cuMemFree, memory);
+/// A static destructor may unmap its data after the driver has shut down and freed everything.
+template <typename Address> CUresult release(CUresult (*free)(Address), Address memory) {
+  const loader::ContextScope scope(currentGpu().context());
+  const CUresult status = scope.status() ? scope.status() : free(memory);
+  return status == CUDA_ERROR_DEINITIALIZED ? CUDA_SUCCESS
+                                            : currentGpu().checked("free memory", status);
 }
 
-CUresult releaseHost(void *memory) {
-  return currentGpu().call("free host memory", driver().cuMemFreeHost, memory);
-}
+CUresult releaseDevice(CUdeviceptr memory) { return release(driver().cuMemFree, memory); }
+CUresult releaseHost(void *memory) { return release(driver().cuMemFreeHost, memory); }
 
 CUresult copyIn(CUdeviceptr to, const void *from, size_t bytes, CUstream handle) {
   Stream &stream = Stream::of(handle);
@@ -61,7 +64,7 @@ std::vector<Function> memoryFunctions() {
       PROVIDES(cuMemAlloc, allocate),
       PROVIDES(cuMemAllocHost, allocateHost),
       PROVIDES(cuMemAllocManaged, allocateManaged),
-      PROVIDES(cuMemFree, release),
+      PROVIDES(cuMemFree, releaseDevice),
       PROVIDES(cuMemFreeHost, releaseHost),
       PROVIDES(cuMemcpyHtoDAsync, copyIn),
       PROVIDES(cuMemcpyDtoHAsync, copyOut),

@@ -6,6 +6,7 @@
 
 #include "runtime/loader/Log.h"
 #include "runtime/openmp/Construct.h"
+#include "runtime/openmp/DeviceSettings.h"
 #include "runtime/openmp/facade/Carrier.h"
 #include "runtime/openmp/facade/Facade.h"
 
@@ -19,6 +20,8 @@ using loader::driver;
 
 // What the device runtime and code generation may put in an image.
 constexpr const char *failureVariable = "__opencuda_failure";
+constexpr const char *settingsVariable = "__opencuda_omp_settings";
+constexpr const char *environmentVariable = "__omp_rtl_device_environment";
 constexpr const char *constructorKernel = "__opencuda_construct";
 constexpr const char *destructorKernel = "__opencuda_destruct";
 
@@ -88,13 +91,23 @@ void constructGlobals(Module &module) {
     on_exit(destroyGlobals, &module);
 }
 
-void connectFailureWord(const Module &module) {
-  const CUdeviceptr variable = findVariable(module, failureVariable);
-  if (!variable)
-    return;
-  const DeviceFailure *word = module.gpu.failureWord();
+template <typename T> void store(const Module &module, CUdeviceptr variable, const T &value) {
   module.gpu.require("copy data in", driver().cuMemcpyHtoD, variable,
-                     static_cast<const void *>(&word), sizeof(void *));
+                     static_cast<const void *>(&value), sizeof(value));
+}
+
+/// An image has only those variables of the device runtime that its kernels use.
+void fillRuntimeVariables(const Module &module) {
+  if (const CUdeviceptr variable = findVariable(module, failureVariable))
+    store(module, variable, reinterpret_cast<std::uintptr_t>(module.gpu.failureWord()));
+  if (const CUdeviceptr variable = findVariable(module, settingsVariable))
+    store(module, variable, readDeviceSettings());
+  // libomptarget fills in the rest, but only after the constructors have run.
+  if (const CUdeviceptr variable = findVariable(module, environmentVariable))
+    store(module, variable,
+          device::DeviceEnvironment{.deviceCount = static_cast<std::uint32_t>(Gpu::all().size()),
+                                    .deviceNumber =
+                                        static_cast<std::uint32_t>(module.gpu.device().ordinal())});
 }
 
 /// An `ompx_bare` kernel has no environment, and zeros say just that.
@@ -119,7 +132,7 @@ CUresult loadModule(CUmodule *handle, const void *carrier, unsigned, CUjit_optio
   if (module->real) {
     // This is libomptarget's copy of the carrier for this device, which it reads next.
     fillEnvironments(*module, const_cast<void *>(carrier));
-    connectFailureWord(*module);
+    fillRuntimeVariables(*module);
     constructGlobals(*module);
   }
   *handle = reinterpret_cast<CUmodule>(module);
