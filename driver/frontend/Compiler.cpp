@@ -2,9 +2,11 @@
 
 #include "driver/frontend/Frontend.h"
 #include "driver/support/Errors.h"
+#include "driver/support/Files.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/FrontendTool/Utils.h>
@@ -67,10 +69,29 @@ createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSy
   return compiler;
 }
 
+std::unique_ptr<clang::ASTConsumer> inSequence(std::unique_ptr<clang::ASTConsumer> first,
+                                               std::unique_ptr<clang::ASTConsumer> second) {
+  if (!second)
+    return nullptr;
+  std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+  consumers.push_back(std::move(first));
+  consumers.push_back(std::move(second));
+  return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+}
+
 llvm::Error runStep(const step::RunClang &run) {
   auto compiler = createCompiler(run.line, llvm::vfs::getRealFileSystem());
   if (!compiler)
     return compiler.takeError();
+  // The module takes its buffer's name, which must not be that of a scratch file.
+  clang::FrontendInputFile &input = compiler->getFrontendOpts().Inputs.front();
+  std::string bitcode;
+  if (input.getKind().getLanguage() == clang::Language::LLVM_IR) {
+    if (llvm::Error error = readFile(input.getFile()).moveInto(bitcode))
+      return error;
+    input = {llvm::MemoryBufferRef(bitcode, compiler->getCodeGenOpts().MainFileName),
+             input.getKind()};
+  }
   return clang::ExecuteCompilerInvocation(&*compiler) ? llvm::Error::success() : alreadyReported();
 }
 

@@ -6,6 +6,7 @@
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 
 namespace clang {
+class ASTConsumer;
 class CompilerInstance;
 class DiagnosticConsumer;
 } // namespace clang
@@ -21,5 +22,9 @@ namespace opencuda {
 llvm::Expected<clang::CompilerInstance &>
 createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
                clang::DiagnosticConsumer *consumer = nullptr);
+
+/// Null if `second` is, which is how Clang says that it could not be made.
+std::unique_ptr<clang::ASTConsumer> inSequence(std::unique_ptr<clang::ASTConsumer> first,
+                                               std::unique_ptr<clang::ASTConsumer> second);
 
 } // namespace opencuda

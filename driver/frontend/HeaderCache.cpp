@@ -38,6 +38,12 @@ bool isCurrent(llvm::StringRef lookups) {
   });
 }
 
+HeaderCache::Entry entryIn(std::unique_ptr<llvm::MemoryBuffer> file) {
+  const llvm::StringRef bytes = file->getBuffer();
+  return {bytes.substr(llvm::alignTo(bytes.find('\0') + 1, wordSize)), std::move(file),
+          bytes.take_front(digestSize).str()};
+}
+
 } // namespace
 
 Stamp stampOf(const std::string &path) {
@@ -75,35 +81,32 @@ std::string HeaderCache::pathOf(llvm::StringRef key) const {
   return joinPath(folder_, "llvmcache-" + digestOf(key));
 }
 
-std::optional<HeaderCache::Entry> HeaderCache::find(llvm::StringRef key) const {
-  auto file = llvm::MemoryBuffer::getFile(pathOf(key));
-  if (!file)
-    return std::nullopt;
-  const llvm::StringRef body = (*file)->getBuffer().substr(digestSize);
-  std::string digest = digestOf(body);
-  const llvm::StringRef lookups = body.split('\0').first;
-  if (!(*file)->getBuffer().starts_with(digest) || !isCurrent(lookups))
-    return std::nullopt;
-  return Entry{body.substr(llvm::alignTo(lookups.size() + 1, wordSize)), std::move(*file),
-               std::move(digest)};
-}
-
-bool HeaderCache::isWritable() const { return fs::can_write(folder_); }
-
-void HeaderCache::store(llvm::StringRef key, const Lookups &lookups,
-                        llvm::StringRef contents) const {
+HeaderCache::Entry HeaderCache::Entry::make(const Lookups &lookups, llvm::StringRef contents) {
   std::string body;
   for (const auto &[path, stamp] : lookups)
     body.append(stamp).append(" ").append(path).append("\n");
   body.resize(llvm::alignTo(body.size() + 1, wordSize));
   body += contents;
+  return entryIn(llvm::MemoryBuffer::getMemBufferCopy(digestOf(body) + body));
+}
 
+std::optional<HeaderCache::Entry> HeaderCache::find(llvm::StringRef key) const {
+  auto file = llvm::MemoryBuffer::getFile(pathOf(key));
+  if (!file)
+    return std::nullopt;
+  const llvm::StringRef body = (*file)->getBuffer().substr(digestSize);
+  if (!(*file)->getBuffer().starts_with(digestOf(body)) || !isCurrent(body.split('\0').first))
+    return std::nullopt;
+  return entryIn(std::move(*file));
+}
+
+void HeaderCache::store(llvm::StringRef key, const Entry &entry) const {
   llvm::CachePruningPolicy policy;
   policy.Interval = std::chrono::seconds(10);
   policy.Expiration = std::chrono::days(30);
   policy.MaxSizeBytes = sizeBound;
   llvm::pruneCache(folder_, policy);
-  llvm::consumeError(writeFile(pathOf(key), digestOf(body) + body));
+  llvm::consumeError(writeFile(pathOf(key), entry.file->getBuffer()));
 }
 
 } // namespace opencuda

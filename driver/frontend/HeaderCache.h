@@ -30,6 +30,8 @@ public:
     std::unique_ptr<llvm::MemoryBuffer> file;
     /// Names these very bytes.
     std::string digest;
+
+    static Entry make(const Lookups &lookups, llvm::StringRef contents);
   };
 
   /// Nothing if OPENCUDA_CACHE is `off`, or the folder cannot be made or is another user's.
@@ -38,10 +40,8 @@ public:
   /// Nothing if the entry is missing, damaged or out of date.
   std::optional<Entry> find(llvm::StringRef key) const;
 
-  bool isWritable() const;
-
   /// A failure only costs time later, and is not reported.
-  void store(llvm::StringRef key, const Lookups &lookups, llvm::StringRef contents) const;
+  void store(llvm::StringRef key, const Entry &entry) const;
 
 private:
   explicit HeaderCache(std::string folder) : folder_(std::move(folder)) {}

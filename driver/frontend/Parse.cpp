@@ -10,7 +10,6 @@
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
@@ -100,12 +99,8 @@ private:
     const clang::SourceManager &sources = compiler.getSourceManager();
     declaresTarget_ = sources.getBufferData(sources.getMainFileID()).contains("declare target");
 
-    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<DeclareTargetWatcher>(declaresTarget_));
-    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
-    if (!consumers.back())
-      return nullptr;
-    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+    return inSequence(std::make_unique<DeclareTargetWatcher>(declaresTarget_),
+                      EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
   }
 
   const step::Parse &parse_;

@@ -7,6 +7,8 @@
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaConsumer.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
@@ -54,6 +56,27 @@ public:
   bool holds = true;
 };
 
+/// Empties the lists of declarations that Clang would load and check again at the end of every
+/// source. They lead only to diagnostics about system headers, and cost a third of a small build.
+class ForgetPendingChecks : public clang::SemaConsumer {
+  void InitializeSema(clang::Sema &sema) override { sema_ = &sema; }
+  void HandleTranslationUnit(clang::ASTContext &) override {
+    sema_->DeclsToCheckForDeferredDiags.clear();
+    auto &unused = sema_->UnusedFileScopedDecls;
+    unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
+  }
+
+  clang::Sema *sema_ = nullptr;
+};
+
+class PrecompileAction : public clang::GeneratePCHAction {
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef file) override {
+    return inSequence(std::make_unique<ForgetPendingChecks>(),
+                      GeneratePCHAction::CreateASTConsumer(compiler, file));
+  }
+};
+
 /// The line without what belongs to one source, and so the same for all that can share headers.
 ClangLine sharedPart(ClangLine line) {
   for (const char *flag : {"-main-file-name", "-fopenmp-host-ir-file-path", "-include",
@@ -63,13 +86,12 @@ ClangLine sharedPart(ClangLine line) {
        {"-cuid=", "-fdebug-compilation-dir=", "-fcoverage-compilation-dir=", "-fdebug-prefix-map=",
         "-fmessage-length=", "-fcolor-diagnostics", "-object-file-name=", "-coverage-"})
     line.removePrefixed(prefix);
-  return line.setAction("-emit-pch");
+  return line.setAction("-emit-pch").add({"-fpch-instantiate-templates"});
 }
 
 class Layers {
 public:
-  Layers(const step::Parse &parse, HeaderCache cache)
-      : parse_(parse), cache_(std::move(cache)), pass_{parse.line, files_} {
+  explicit Layers(const step::Parse &parse) : parse_(parse), pass_{parse.line, files_} {
     files_->pushOverlay(memory_);
   }
 
@@ -83,11 +105,9 @@ public:
 
     // The line names the layer below by its digest, so the key covers that too.
     const std::string key = clang::getClangFullVersion() + quoted(line.words) + includes;
-    std::optional<HeaderCache::Entry> entry = cache_.find(key);
-    if (!entry && cache_.isWritable()) {
-      build(key, line);
-      entry = cache_.find(key);
-    }
+    std::optional<HeaderCache::Entry> entry = cache_ ? cache_->find(key) : std::nullopt;
+    if (!entry)
+      entry = build(key, line);
     if (!entry || entry->contents.empty())
       return false;
 
@@ -103,27 +123,33 @@ public:
   PreparedPass &pass() { return pass_; }
 
 private:
-  void build(const std::string &key, ClangLine line) {
+  std::optional<HeaderCache::Entry> build(const std::string &key, ClangLine line) {
     const std::string output = parse_.output + ".pch";
     const auto files = llvm::makeIntrusiveRefCnt<RecordingFiles>(files_);
     auto *counter = new clang::DiagnosticConsumer;
     auto compiler = createCompiler(line.set("-o", output), files, counter);
-    if (!compiler)
-      return llvm::consumeError(compiler.takeError());
+    if (!compiler) {
+      llvm::consumeError(compiler.takeError());
+      return std::nullopt;
+    }
     const auto systemOnly = std::make_shared<SystemHeadersOnly>();
     compiler->addDependencyCollector(systemOnly);
-    clang::GeneratePCHAction action;
-    if (!compiler->ExecuteAction(action) || files->unsettled)
-      return;
+    PrecompileAction action;
+    if (!compiler->ExecuteAction(action))
+      return std::nullopt;
+    const auto contents = llvm::MemoryBuffer::getFile(output);
+    if (!contents)
+      return std::nullopt;
     // A warning has to be printed by every build, so such headers are read as text.
-    if (counter->getNumWarnings() || !systemOnly->holds)
-      return cache_.store(key, files->lookups, "");
-    if (const auto contents = llvm::MemoryBuffer::getFile(output))
-      cache_.store(key, files->lookups, (*contents)->getBuffer());
+    const bool usable = counter->getNumWarnings() == 0 && systemOnly->holds;
+    auto entry = HeaderCache::Entry::make(files->lookups, usable ? (*contents)->getBuffer() : "");
+    if (cache_ && !files->unsettled)
+      cache_->store(key, entry);
+    return entry;
   }
 
   const step::Parse &parse_;
-  HeaderCache cache_;
+  std::optional<HeaderCache> cache_ = HeaderCache::open();
   llvm::IntrusiveRefCntPtr<vfs::InMemoryFileSystem> memory_ = new vfs::InMemoryFileSystem;
   llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> files_ =
       new vfs::OverlayFileSystem(vfs::getRealFileSystem());
@@ -143,11 +169,10 @@ PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
   const ClangLine &line = parse.line;
   const bool readsOwnForm = line.has("-include-pch") || line.has("-imacros") ||
                             line.has("-fmodules") || line.has("-ivfsoverlay") || line.has("-H");
-  std::optional<HeaderCache> cache = readsOwnForm ? std::nullopt : HeaderCache::open();
-  if (!cache)
+  if (readsOwnForm)
     return {line, vfs::getRealFileSystem()};
 
-  Layers layers(parse, std::move(*cache));
+  Layers layers(parse);
   std::vector<std::string> forced = line.valuesOf("-include");
   if (!parse.modelHeader.empty()) {
     if (!layers.add(includeLines(parse.modelHeader)))

@@ -20,7 +20,8 @@ struct PreparedPass {
 
 /// Makes the pass read its headers precompiled, in two layers: the model's header, which every
 /// source shares, and on top of it the source's leading headers. A layer that the cache lacks is
-/// built now. Where that cannot be done the pass reads the text, with the same result.
+/// built now, even with the cache off: Clang orders its output differently when it reads the
+/// text, and the cache's state must never show in the bytes.
 PreparedPass usePrecompiledHeaders(const step::Parse &parse);
 
 } // namespace opencuda

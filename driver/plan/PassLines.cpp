@@ -74,6 +74,13 @@ void PassLines::addCudaFlags(ClangLine &line) const {
     line.add({"-fgpu-rdc", "--offload-new-driver", "-D__CUDACC_RDC__"});
 }
 
+void PassLines::addOpenMPFlags(ClangLine &line) const {
+  line.add({"-fopenmp"});
+  for (const std::string &flag : invocation_.clangFlags)
+    if (flag.starts_with("-fopenmp-version="))
+      line.add({flag});
+}
+
 llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef output) {
   const bool openmp = invocation_.usesOpenMP(source_);
   std::vector<std::string> flags{"--offload-host-only", stage, "-o", output.str()};
@@ -107,15 +114,25 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
                                  "-gno-split-dwarf",
                                  "-o",
                                  "-"};
-  if (model == image::Model::OpenMP)
+  const bool isCuda = source_.language == Language::Cuda;
+  if (!isCuda)
     flags.insert(flags.end(),
                  {"-fopenmp", "-isystem", context_.installation.runtimeFolder + "/include"});
   auto line = translate(std::move(flags));
   if (!line)
     return line;
   line->set("-target-feature", "+ptx" + std::to_string(ptx.major * 10 + ptx.minor));
-  if (source_.language == Language::Cuda)
-    addCudaFlags(*line);
+  if (!isCuda)
+    return line;
+  addCudaFlags(*line);
+  // Kernels see _OPENMP too, or an #ifdef could hide one from this pass alone.
+  if (invocation_.usesOpenMP(source_))
+    addOpenMPFlags(*line);
+  // Target regions sit in host functions, so their pass reads a .cu file as the host does.
+  if (model == image::Model::OpenMP)
+    line->remove("-fcuda-is-device")
+        .remove("-fgpu-rdc")
+        .add({"-fopenmp-is-target-device", "-fvisibility=protected"});
   return line;
 }
 

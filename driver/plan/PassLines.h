@@ -29,6 +29,7 @@ public:
 private:
   llvm::Expected<ClangLine> translate(std::vector<std::string> flags);
   void addCudaFlags(ClangLine &line) const;
+  void addOpenMPFlags(ClangLine &line) const;
 
   BuildContext &context_;
   const Invocation &invocation_;
