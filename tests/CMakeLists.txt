@@ -6,6 +6,8 @@ foreach(list IN LISTS unit_lists)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(nesting)
+
 # Behaviour tests are found by folder; docs/development.md describes both kinds.
 set(environment
   OPENCUDA_BUILD=${PROJECT_BINARY_DIR}

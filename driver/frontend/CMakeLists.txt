@@ -1,4 +1,5 @@
 opencuda_library(frontend
-  SOURCES Compiler.cpp Dependencies.cpp HeaderCache.cpp LeadingHeaders.cpp Parse.cpp
+  SOURCES Compiler.cpp Dependencies.cpp HeaderCache.cpp LeadingHeaders.cpp MixedModels.cpp
+          Parse.cpp
           PrecompiledHeaders.cpp
   USES plan)

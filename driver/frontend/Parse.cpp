@@ -2,6 +2,7 @@
 #include "driver/frontend/Compiler.h"
 #include "driver/frontend/Dependencies.h"
 #include "driver/frontend/Frontend.h"
+#include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
@@ -92,6 +93,9 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
+    if (compiler.getLangOpts().CUDA && compiler.getLangOpts().OpenMPIsTargetDevice)
+      return generateRegionsOfCudaFile(compiler,
+                                       EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     if (parse_.warnOfTargetRegions)
       preprocessor.addPPCallbacks(std::make_unique<IgnoredRegionWarning>(preprocessor));

@@ -1,6 +1,7 @@
 #include "driver/plan/PassLines.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
@@ -32,6 +33,17 @@ std::string archListMacro(const ArchMap &archs) {
   return "-D__CUDA_ARCH_LIST__=" + llvm::join(llvm::map_range(numbers, text), ",");
 }
 
+std::string openmpDate(llvm::StringRef version) {
+  return llvm::StringSwitch<const char *>(version)
+      .Case("31", "201107")
+      .Case("40", "201307")
+      .Case("45", "201511")
+      .Case("50", "201811")
+      .Case("52", "202111")
+      .Case("60", "202411")
+      .Default("202011");
+}
+
 const char *debugFlag(DeviceSettings::Debug debug) {
   constexpr const char *flags[] = {"-g0", "-gline-directives-only", "-g"};
   return flags[static_cast<int>(debug)];
@@ -48,7 +60,11 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
   std::vector<std::string> arguments{"-Qunused-arguments", "-nogpulib", "--cuda-path=/dev/null",
                                      "-fuse-cuid=none",    standInArch, "-D__OPENCUDA__"};
   if (source_.language == Language::Cuda)
-    arguments.insert(arguments.end(), {"-nogpuinc", "-include", cudaHeader});
+    arguments.insert(arguments.end(), {"-nogpuinc", "-include", cudaHeader, "-isystem",
+                                       context_.installation.runtimeFolder + "/cu-include"});
+  // The host's copy of a region is only a fallback, and its simd loops seldom vectorise.
+  if (invocation_.usesOpenMP(source_))
+    arguments.emplace_back("-Wno-pass-failed");
   llvm::append_range(arguments, invocation_.clangFlags);
   llvm::append_range(arguments, flags);
   for (const std::string &folder : context_.toolkit.includeFolders)
@@ -74,11 +90,21 @@ void PassLines::addCudaFlags(ClangLine &line) const {
     line.add({"-fgpu-rdc", "--offload-new-driver", "-D__CUDACC_RDC__"});
 }
 
-void PassLines::addOpenMPFlags(ClangLine &line) const {
-  line.add({"-fopenmp"});
-  for (const std::string &flag : invocation_.clangFlags)
-    if (flag.starts_with("-fopenmp-version="))
-      line.add({flag});
+void PassLines::addOpenMPFlags(ClangLine &line, image::Model model) const {
+  std::string version = "51";
+  for (llvm::StringRef flag : invocation_.clangFlags)
+    if (flag.consume_front("-fopenmp-version="))
+      version = flag;
+  if (model == image::Model::OpenMP) {
+    line.remove("-fgpu-rdc")
+        .add({"-fopenmp", "-fopenmp-version=" + version, "-fopenmp-is-target-device",
+              "-fvisibility=protected"});
+    return;
+  }
+  // Kernels ignore the directives, as under nvcc, but an #ifdef must not hide one from this pass.
+  // What only a directive uses looks unused here; the other passes warn truly.
+  line.add({"-D_OPENMP=" + openmpDate(version), "-D__OPENCUDA_IGNORES_OPENMP__", "-Wno-unused",
+            "-Wno-unused-parameter"});
 }
 
 llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef output) {
@@ -125,14 +151,8 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
   if (!isCuda)
     return line;
   addCudaFlags(*line);
-  // Kernels see _OPENMP too, or an #ifdef could hide one from this pass alone.
   if (invocation_.usesOpenMP(source_))
-    addOpenMPFlags(*line);
-  // Target regions sit in host functions, so their pass reads a .cu file as the host does.
-  if (model == image::Model::OpenMP)
-    line->remove("-fcuda-is-device")
-        .remove("-fgpu-rdc")
-        .add({"-fopenmp-is-target-device", "-fvisibility=protected"});
+    addOpenMPFlags(*line, model);
   return line;
 }
 

@@ -5,7 +5,7 @@
 
 namespace opencuda {
 
-inline constexpr const char *cudaHeader = "__clang_cuda_runtime_wrapper.h";
+inline constexpr const char *cudaHeader = "__opencuda_prelude.h";
 inline constexpr const char *openmpHeader = "__clang_openmp_device_functions.h";
 
 class PassLines {
@@ -29,7 +29,7 @@ public:
 private:
   llvm::Expected<ClangLine> translate(std::vector<std::string> flags);
   void addCudaFlags(ClangLine &line) const;
-  void addOpenMPFlags(ClangLine &line) const;
+  void addOpenMPFlags(ClangLine &line, image::Model model) const;
 
   BuildContext &context_;
   const Invocation &invocation_;

@@ -1,9 +1,11 @@
 #include "offload/embed/DeviceUnit.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Object/OffloadBinary.h>
+#include <llvm/Support/xxhash.h>
 
 namespace opencuda::embed {
 namespace {
@@ -13,10 +15,17 @@ using llvm::object::OffloadBinary;
 constexpr llvm::StringLiteral versionKey = "opencuda";
 constexpr llvm::StringLiteral version = "1";
 
+/// LLVM's reader can crash on damaged bitcode, so damage must be found before it looks.
+std::string checksumOf(llvm::StringRef bitcode) {
+  return llvm::utohexstr(llvm::xxh3_64bits(bitcode));
+}
+
 llvm::Expected<DeviceUnit> toUnit(const OffloadBinary &binary) {
   if (binary.getString(versionKey) != version)
     return llvm::createStringError("device code has format version " +
                                    binary.getString(versionKey) + ", which needs a newer OpenCUDA");
+  if (binary.getString("checksum") != checksumOf(binary.getImage()))
+    return llvm::createStringError("device code is damaged: its checksum is wrong");
   const auto arch = targets::Arch::fromName(binary.getArch());
   if (!arch)
     return llvm::createStringError("device code names no architecture");
@@ -54,6 +63,7 @@ bool staysInside(llvm::StringRef bytes) {
 
 std::string writeDeviceUnit(const DeviceUnit &unit) {
   const std::string arch = unit.arch.name();
+  const std::string checksum = checksumOf(unit.bitcode);
   OffloadBinary::OffloadingImage image;
   image.TheImageKind = llvm::object::IMG_Bitcode;
   image.TheOffloadKind =
@@ -64,6 +74,7 @@ std::string writeDeviceUnit(const DeviceUnit &unit) {
   image.StringData["source"] = unit.source;
   image.StringData["object"] = unit.object;
   image.StringData["settings"] = unit.settings;
+  image.StringData["checksum"] = checksum;
   image.Image = llvm::MemoryBuffer::getMemBuffer(unit.bitcode);
   return std::string(OffloadBinary::write(image));
 }
