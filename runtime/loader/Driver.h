@@ -13,8 +13,8 @@ namespace opencuda::loader {
 /// cuda.h's macros rename members as they rename functions, so `driver().cuMemAlloc(...)` calls
 /// cuMemAlloc_v2.
 struct Driver {
-#define FUNCTION(name) decltype(&::name) name;
-#define RENAMED(name, older) decltype(&::name) name;
+#define FUNCTION(name) VERSIONED(name, name, decltype(&::name))
+#define RENAMED(name, older) FUNCTION(name)
 #define VERSIONED(member, symbol, type) type member;
 #include "runtime/loader/DriverFunctions.def"
 };

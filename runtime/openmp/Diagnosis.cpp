@@ -80,18 +80,17 @@ std::string named(Section section) {
 
 } // namespace
 
-void failOnDevice(const loader::Device &device, std::string_view action, CUresult status,
-                  device::FailureCode cause) {
-  const std::string description = loader::describe(status);
-  if (cause == device::FailureCode::HeapExhausted)
-    fail("the heap of " + device.label() + " is exhausted", {{moreHeap}});
-
+void failOnDevice(const loader::Device &device, std::string_view action, CUresult status) {
   const auto *remedy = std::ranges::find(remedies, status, &Remedy::status);
   const bool known = remedy != std::end(remedies);
   const std::string what =
       known && remedy->isFault ? "a kernel failed" : "cannot " + std::string(action);
-  fail(what + " on " + device.label() + ": " + description,
+  fail(what + " on " + device.label() + ": " + loader::describe(status),
        known ? adviceFor(*remedy) : std::vector<std::string>());
+}
+
+void failOnExhaustedHeap(const loader::Device &device) {
+  fail("the heap of " + device.label() + " is exhausted", {{moreHeap}});
 }
 
 void failOnMappingMistake(std::string_view format, std::va_list arguments) {

@@ -1,5 +1,6 @@
 #include "runtime/openmp/Gpu.h"
 
+#include "runtime/device/Abi.h"
 #include "runtime/loader/Log.h"
 #include "runtime/loader/Platform.h"
 #include "runtime/openmp/Construct.h"
@@ -72,12 +73,12 @@ CUcontext Gpu::context() {
 }
 
 CUresult Gpu::checked(std::string_view action, CUresult status) {
-  if (status == CUDA_SUCCESS || status == CUDA_ERROR_NOT_READY)
+  if (status == CUDA_SUCCESS || status == CUDA_ERROR_NOT_READY || !Construct::current())
     return status;
-  const device::FailureCode *word = failureWord_;
-  if (Construct::current())
-    failOnDevice(device_, action, status, word ? *word : device::FailureCode{});
-  return status;
+  const std::uint32_t *word = failureWord_;
+  if (word && device::FailureCode{*word} == device::FailureCode::HeapExhausted)
+    failOnExhaustedHeap(device_);
+  failOnDevice(device_, action, status);
 }
 
 void Gpu::requireHostMemory() {
@@ -105,11 +106,11 @@ bool Gpu::canReach(const void *host) {
          onDevice == address;
 }
 
-device::FailureCode *Gpu::failureWord() {
+std::uint32_t *Gpu::failureWord() {
   std::call_once(failureWordMade_, [this] {
     void *memory = nullptr;
-    require("allocate host memory", driver().cuMemAllocHost, &memory, sizeof(device::FailureCode));
-    failureWord_ = new (memory) device::FailureCode(device::FailureCode{});
+    require("allocate host memory", driver().cuMemAllocHost, &memory, sizeof(std::uint32_t));
+    failureWord_ = new (memory) std::uint32_t(0);
   });
   return failureWord_;
 }

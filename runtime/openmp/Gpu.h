@@ -33,7 +33,7 @@ public:
   /// The same, for calls that nothing can go on without.
   template <typename... Arguments> void require(const char *action, Arguments... arguments) {
     if (const CUresult status = call(action, arguments...))
-      failOnDevice(device_, action, status, device::FailureCode{});
+      failOnDevice(device_, action, status);
   }
   CUresult checked(std::string_view action, CUresult status);
 
@@ -43,8 +43,8 @@ public:
   void requireHostMemory();
   /// Whether kernels can use this host address as it is.
   bool canReach(const void *host);
-  /// A word of host memory in which kernels say why they trap.
-  device::FailureCode *failureWord();
+  /// A word of host memory in which a kernel stores a device::FailureCode before it traps.
+  std::uint32_t *failureWord();
 
 private:
   explicit Gpu(loader::Device &device) : device_(device) {}
@@ -56,7 +56,7 @@ private:
   CUcontext context_ = nullptr;
   unsigned generation_ = 0;
   std::once_flag failureWordMade_;
-  std::atomic<device::FailureCode *> failureWord_ = nullptr;
+  std::atomic<std::uint32_t *> failureWord_ = nullptr;
 };
 
 } // namespace opencuda::openmp

@@ -15,7 +15,7 @@ void *findInLibomptarget(const char *name);
 #define IN_LIBOMPTARGET(name)                                                                      \
   [] {                                                                                             \
     static const auto original =                                                                   \
-        reinterpret_cast<decltype(&name)>(opencuda::openmp::findInLibomptarget(#name));            \
+        reinterpret_cast<decltype(&(name))>(opencuda::openmp::findInLibomptarget(#name));          \
     return original;                                                                               \
   }()
 

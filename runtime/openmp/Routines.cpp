@@ -1,6 +1,7 @@
 // OpenMP's device routines. Counting devices needs only the loader; the others check their
 // device numbers and pass on to libomptarget.
 
+#include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
 #include "runtime/openmp/Program.h"
@@ -42,6 +43,8 @@ OPENCUDA_EXPORT void *omp_target_alloc(size_t bytes, int device) {
 }
 
 OPENCUDA_EXPORT void omp_target_free(void *memory, int device) {
+  // It has no result to fail with.
+  const Construct construct("call of omp_target_free", nullptr);
   FORWARD(omp_target_free, memory, checked(device));
 }
 
@@ -120,17 +123,29 @@ OPENCUDA_EXPORT void *omp_target_memset_async(void *memory, int value, size_t by
 }
 
 // LLVM's extensions, on which libomp builds its llvm_omp_target_*_mem_alloc allocators.
-#define ALLOCATOR(kind)                                                                            \
-  OPENCUDA_EXPORT void *llvm_omp_target_alloc_##kind(size_t bytes, int device) {                   \
-    FORWARD(llvm_omp_target_alloc_##kind, bytes, checked(device));                                 \
-  }                                                                                                \
-  OPENCUDA_EXPORT void llvm_omp_target_free_##kind(void *memory, int device) {                     \
-    FORWARD(llvm_omp_target_free_##kind, memory, checked(device));                                 \
-  }
+OPENCUDA_EXPORT void *llvm_omp_target_alloc_device(size_t bytes, int device) {
+  FORWARD(llvm_omp_target_alloc_device, bytes, checked(device));
+}
 
-ALLOCATOR(device)
-ALLOCATOR(host)
-ALLOCATOR(shared)
+OPENCUDA_EXPORT void llvm_omp_target_free_device(void *memory, int device) {
+  FORWARD(llvm_omp_target_free_device, memory, checked(device));
+}
+
+OPENCUDA_EXPORT void *llvm_omp_target_alloc_host(size_t bytes, int device) {
+  FORWARD(llvm_omp_target_alloc_host, bytes, checked(device));
+}
+
+OPENCUDA_EXPORT void llvm_omp_target_free_host(void *memory, int device) {
+  FORWARD(llvm_omp_target_free_host, memory, checked(device));
+}
+
+OPENCUDA_EXPORT void *llvm_omp_target_alloc_shared(size_t bytes, int device) {
+  FORWARD(llvm_omp_target_alloc_shared, bytes, checked(device));
+}
+
+OPENCUDA_EXPORT void llvm_omp_target_free_shared(void *memory, int device) {
+  FORWARD(llvm_omp_target_free_shared, memory, checked(device));
+}
 
 OPENCUDA_EXPORT void *llvm_omp_target_lock_mem(void *memory, size_t bytes, int device) {
   FORWARD(llvm_omp_target_lock_mem, memory, bytes, checked(device));

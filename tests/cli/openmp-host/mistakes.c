@@ -1,5 +1,6 @@
 // Makes the mistake that its argument names. errors.sh finds each line by its comment.
 #include <assert.h>
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,6 +75,8 @@ static void sides(void) {
   }
 }
 
+static void badFree(void) { omp_target_free(values, 0); }
+
 int main(int argc, char **argv) {
 #define OFFER(mistake)                                                                             \
   if (argc > 1 && strcmp(argv[1], #mistake) == 0)                                                  \
@@ -88,4 +91,5 @@ int main(int argc, char **argv) {
   OFFER(launch);
   OFFER(heap);
   OFFER(sides);
+  OFFER(badFree);
 }

@@ -21,7 +21,7 @@ using Variables = std::vector<std::pair<const char *, const char *>>;
 /// Runs `body` in a new process, and matches what that prints.
 template <typename Body>
 void expectRun(const Variables &variables, Body body,
-               testing::Matcher<const std::string &> output) {
+               const testing::Matcher<const std::string &> &output) {
   const auto child = [&] {
     clearenv();
     for (const auto &[name, value] : variables)
