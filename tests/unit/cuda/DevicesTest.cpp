@@ -2,6 +2,8 @@
 
 #include <set>
 
+extern "C" cudaError_t cudaProfilerStart(), cudaProfilerStop();
+
 namespace {
 
 using Devices = Runtime;
@@ -212,6 +214,43 @@ TEST_F(Errors, EachHasItsOwnText) {
   }
   EXPECT_GT(names.size(), 100u);
   EXPECT_EQ(texts.size(), names.size());
+}
+
+TEST_F(Devices, ProfilerAndCacheCallsCreateTheContextThatTheyNeed) {
+  for (auto call : {cudaProfilerStart, cudaProfilerStop, cudaCtxResetPersistingL2Cache}) {
+    ASSERT_OK(cudaDeviceReset());
+    EXPECT_OK(call());
+    EXPECT_TRUE(hasContext(0));
+  }
+}
+
+// The runtime hands these to the driver unchanged. A late value of each kind stands for the rest.
+TEST(Abi, TheTwoApisNumberAndLayOutThingsAlike) {
+  const std::pair<int, int> pairs[] = {
+      {cudaErrorCudartUnloading, CUDA_ERROR_DEINITIALIZED},
+      {cudaErrorNoKernelImageForDevice, CUDA_ERROR_NO_BINARY_FOR_GPU},
+      {cudaErrorInvalidClusterSize, CUDA_ERROR_INVALID_CLUSTER_SIZE},
+      {cudaDevAttrHostNumaId, CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID},
+      {cudaDevP2PAttrCudaArrayAccessSupported, CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED},
+      {cudaDeviceSyncMemops, CU_CTX_SYNC_MEMOPS},
+      {cudaLimitPersistingL2CacheSize, CU_LIMIT_PERSISTING_L2_CACHE_SIZE},
+      {cudaFuncCachePreferEqual, CU_FUNC_CACHE_PREFER_EQUAL},
+      {cudaFuncAttributeClusterSchedulingPolicyPreference,
+       CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE},
+      {cudaLaunchAttributePreferredSharedMemoryCarveout,
+       CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT},
+      {cudaHostAllocWriteCombined, CU_MEMHOSTALLOC_WRITECOMBINED},
+      {cudaHostRegisterReadOnly, CU_MEMHOSTREGISTER_READ_ONLY},
+      {cudaMemAttachSingle, CU_MEM_ATTACH_SINGLE},
+      {cudaMemAdviseUnsetAccessedBy, CU_MEM_ADVISE_UNSET_ACCESSED_BY},
+      {cudaMemLocationTypeHostNumaCurrent, CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT},
+      {cudaMemPoolAttrUsedMemHigh, CU_MEMPOOL_ATTR_USED_MEM_HIGH},
+      {cudaEventInterprocess, CU_EVENT_INTERPROCESS},
+      {offsetof(cudaLaunchAttribute, val), offsetof(CUlaunchAttribute, value)},
+      {offsetof(cudaMemPoolProps, usage), offsetof(CUmemPoolProps, usage)}};
+  for (auto [runtime, driver] : pairs)
+    EXPECT_EQ(runtime, driver);
+  EXPECT_EQ(cudaStreamPerThread, CU_STREAM_PER_THREAD);
 }
 
 } // namespace

@@ -209,6 +209,20 @@ TEST_F(Kernels, SharedMemoryLimitsOccupancy) {
   // An A100 has 164 KB, and reserves 1 KB of it for each block.
   ASSERT_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, &addStep, 64, 40 * 1024));
   EXPECT_EQ(blocks, 4);
+  size_t available = 0;
+  ASSERT_OK(cudaFuncSetCacheConfig(&addStep, cudaFuncCachePreferShared));
+  ASSERT_OK(cudaOccupancyAvailableDynamicSMemPerBlock(&available, &addStep, 4, 64));
+  EXPECT_EQ(available, 40u * 1024);
+}
+
+TEST_F(Kernels, ACallThatTheDriverLacksFailsByName) {
+  ObjectFile file(1);
+  int clusters = 0;
+  cudaLaunchConfig_t config = {};
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(cudaOccupancyMaxActiveClusters(&clusters, &addStep, &config), cudaErrorNotSupported);
+  EXPECT_NE(testing::internal::GetCapturedStderr().find("cuOccupancyMaxActiveClusters"),
+            std::string::npos);
 }
 
 TEST_F(Kernels, ThreadsLaunchWhileFilesComeAndGo) {

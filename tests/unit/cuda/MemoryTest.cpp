@@ -243,4 +243,37 @@ TEST_F(Memory, APoolServesStreamOrderedAllocations) {
   ASSERT_OK(cudaMemPoolDestroy(pool));
 }
 
+TEST_F(Memory, APoolIsOpenedToAPeer) {
+  cudaMemPool_t pool = nullptr;
+  cudaMemAccessDesc access = {{cudaMemLocationTypeDevice, 3}, cudaMemAccessFlagsProtReadWrite};
+  cudaMemAccessFlags flags = cudaMemAccessFlagsProtRead;
+  EXPECT_EQ(cudaDeviceGetDefaultMemPool(&pool, deviceCount), cudaErrorInvalidDevice);
+  ASSERT_OK(cudaDeviceGetDefaultMemPool(&pool, 0));
+  ASSERT_OK(cudaMemPoolGetAccess(&flags, pool, &access.location));
+  EXPECT_EQ(flags, cudaMemAccessFlagsProtNone);
+  ASSERT_OK(cudaMemPoolSetAccess(pool, &access, 1));
+  ASSERT_OK(cudaMemPoolTrimTo(pool, 0));
+  ASSERT_OK(cudaMemPoolGetAccess(&flags, pool, &access.location));
+  EXPECT_EQ(flags, cudaMemAccessFlagsProtReadWrite);
+}
+
+TEST_F(Memory, AdviceThatNeedsNoLocationIgnoresIt) {
+  void *managed = nullptr;
+  int readMostly = 0;
+  void *answer = &readMostly;
+  size_t size = sizeof readMostly;
+  cudaMemRangeAttribute attribute = cudaMemRangeAttributeReadMostly;
+  ASSERT_OK(cudaMallocManaged(&managed, 4096));
+  ASSERT_OK(cudaMemAdvise(managed, 4096, cudaMemAdviseSetReadMostly, {}));
+  ASSERT_OK(cudaMemRangeGetAttributes(&answer, &size, &attribute, 1, managed, 4096));
+  EXPECT_EQ(readMostly, 1);
+}
+
+TEST_F(Memory, OnlyManagedMemoryIsAttachedToAStream) {
+  void *managed = nullptr;
+  ASSERT_OK(cudaMallocManaged(&managed, 64));
+  EXPECT_OK(cudaStreamAttachMemAsync(cudaStreamPerThread, managed));
+  EXPECT_EQ(cudaStreamAttachMemAsync(cudaStreamPerThread, zeroed()), cudaErrorInvalidValue);
+}
+
 } // namespace
