@@ -1,10 +1,10 @@
 opencuda_library(vgpu_jit
   SOURCES
     Compiler.cpp Emitter.cpp Fusion.cpp Program.cpp
-    host/Collectives.cpp host/FloatMath.cpp
+    host/Collectives.cpp host/FloatMath.cpp host/Matrix.cpp
     instructions/Atomic.cpp instructions/Bits.cpp instructions/Compare.cpp
     instructions/Control.cpp instructions/Convert.cpp instructions/Definition.cpp
-    instructions/Float.cpp instructions/Integer.cpp instructions/Memory.cpp
-    instructions/Special.cpp instructions/Warp.cpp
+    instructions/Float.cpp instructions/Integer.cpp instructions/Matrix.cpp
+    instructions/Memory.cpp instructions/Special.cpp instructions/Video.cpp instructions/Warp.cpp
     thread/Control.cpp thread/Function.cpp thread/Kernel.cpp thread/Memory.cpp
   USES vgpu_ptx llvm)

@@ -8,6 +8,8 @@
 namespace opencuda::vgpu::jit {
 
 inline constexpr unsigned warpSize = 32;
+/// Enough for the operands of the largest matrix instruction.
+inline constexpr unsigned maxCollectiveWords = 32;
 
 /// Each lane's words: its inputs before the call, and its outputs after it.
 using LaneWords = std::array<std::uint32_t *, warpSize>;

@@ -113,6 +113,20 @@ float fusedToOdd(float a, float b, float c) {
   return std::nextafter(nearest, excess > 0 ? INFINITY : -INFINITY);
 }
 
+double decodeFloat(std::uint64_t bits, Encoding format) {
+  const std::uint64_t magnitude = bits & notANumber(format);
+  double value = NAN;
+  if (magnitude <= largestFinite(format)) {
+    // As a double with the same fields, it is too small by the difference of the biases.
+    const std::uint64_t scaleExponent = 2047 - (1 << (format.exponentBits - 1));
+    value = std::bit_cast<double>(magnitude << (52 - format.fractionBits)) *
+            std::bit_cast<double>(scaleExponent << 52);
+  } else if (magnitude == largestFinite(format) + 1 && magnitude != notANumber(format)) {
+    value = INFINITY;
+  }
+  return bits >> magnitudeBits(format) & 1 ? -value : value;
+}
+
 std::uint64_t encodeDouble(double value, std::uint32_t encoding) {
   const auto format = std::bit_cast<Encoding>(encoding);
   if (std::isnan(value))

@@ -20,10 +20,12 @@ float fusedToOdd(float a, float b, float c);
 struct Encoding {
   std::uint8_t exponentBits;
   std::uint8_t fractionBits;
-  Rounding rounding;
-  /// What would be an infinity becomes the largest finite value.
-  bool finite;
+  Rounding rounding = Rounding::NearestEven;
+/// What would be an infinity becomes the largest finite value.
+  bool finite = false;
 };
+
+double decodeFloat(std::uint64_t bits, Encoding format);
 
 /// Each takes the bits of an Encoding. A NaN becomes the one with every bit set but the sign.
 std::uint64_t encodeDouble(double value, std::uint32_t encoding);

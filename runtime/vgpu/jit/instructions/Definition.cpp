@@ -16,8 +16,8 @@ RowsByOpcode indexRows() {
   RowsByOpcode index;
   for (const Definitions kind :
        {atomicInstructions(), bitInstructions(), comparisonInstructions(), controlInstructions(),
-        conversionInstructions(), floatInstructions(), integerInstructions(), memoryInstructions(),
-        warpInstructions()})
+        conversionInstructions(), floatInstructions(), integerInstructions(), matrixInstructions(),
+        memoryInstructions(), videoInstructions(), warpInstructions()})
     for (const Definition &definition : kind) {
       const auto [opcode, modifiers] = llvm::StringRef(definition.name).split('.');
       Row &row = index[opcode].emplace_back(Row{.definition = &definition});
@@ -25,7 +25,7 @@ RowsByOpcode indexRows() {
     }
   for (auto &entry : index)
     std::ranges::sort(entry.second, std::greater(),
-                             [](const Row &row) { return row.modifiers.size(); });
+                      [](const Row &row) { return row.modifiers.size(); });
   return index;
 }
 

@@ -37,7 +37,9 @@ Definitions controlInstructions();
 Definitions conversionInstructions();
 Definitions floatInstructions();
 Definitions integerInstructions();
+Definitions matrixInstructions();
 Definitions memoryInstructions();
+Definitions videoInstructions();
 Definitions warpInstructions();
 
 Value *readSpecialRegister(Emitter &e, const ptx::Operand &special);

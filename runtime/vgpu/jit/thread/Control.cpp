@@ -4,8 +4,6 @@
 namespace opencuda::vgpu::jit {
 namespace {
 
-/// Enough for the operands of the largest matrix instruction.
-constexpr unsigned exchangeWords = 32;
 /// Enough for a vector of eight 128-bit registers.
 constexpr unsigned registerParameterBytes = 128;
 
@@ -138,7 +136,7 @@ Value *ThreadMachine::activeMask() { return callService(kernel_.services.activeM
 Values ThreadMachine::collective(Collective collective, std::uint32_t config, Value *mask,
                                  llvm::ArrayRef<Value *> inputs, unsigned outputs) {
   if (!exchange_)
-    exchange_ = frameSlot(4 * exchangeWords, 4);
+    exchange_ = frameSlot(4 * maxCollectiveWords, 4);
   for (unsigned i = 0; i < inputs.size(); ++i)
     ir_.CreateStore(inputs[i], offsetBy(exchange_, 4 * i));
   Value *function = KernelBuilder::hostPointer(ir_, reinterpret_cast<void *>(collective));
