@@ -41,18 +41,26 @@ private:
   bool exiting_ = false;
 };
 
+/// What stops a kernel from running here, whatever its instructions.
+std::optional<Failure> findObstacle(const jit::KernelPlan &plan) {
+  const auto &directives = plan.functions.front()->directives;
+  if (directives.contains("explicitcluster") || directives.contains("reqnctapercluster"))
+    return Failure{"it needs thread block clusters, which the virtual GPU lacks"};
+  if (plan.dynamicSharedOffset > jit::sharedWindowBytes)
+    return Failure{"it declares more shared memory than any GPU has"};
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Fault> KernelCode::compile() {
   std::call_once(compiled_, [&] {
-    const std::string kernel = "kernel '" + std::string(plan_.functions.front()->name) + "': ";
-    if (plan_.dynamicSharedOffset > jit::sharedWindowBytes) {
-      fault_ = {FaultKind::InvalidPtx, kernel + "it declares more shared memory than any GPU has"};
-      return;
-    }
-    Result<jit::CompiledKernel> code = jit::compile(*program_, plan_, services(), jit::Tier::Quick);
+    const std::optional<Failure> obstacle = findObstacle(plan_);
+    Result<jit::CompiledKernel> code =
+        obstacle ? *obstacle : jit::compile(*program_, plan_, services(), jit::Tier::Quick);
     if (!code) {
-      fault_ = {FaultKind::Unsupported, kernel + code.error().message};
+      fault_ = {FaultKind::Unsupported, "kernel '" + std::string(plan_.functions.front()->name) +
+                                            "': " + code.error().message};
       return;
     }
     quick_ = std::move(*code);

@@ -63,7 +63,7 @@ TEST(Fault, WhatIsNotImplementedFailsByName) {
       {"add.s32 %r1, %r1;", "an operand is missing"},
       {"add.rz.f16 %h1, %h1, %h1;", "'.rz' is not implemented"},
       {"mov.u32 %r1, %pm0;", "'%pm0'"},
-      {"barrier.cluster.arrive;", "'.cluster'"},
+      {"barrier.cluster.arrive;", "no clusters"},
       {"call elsewhere;", "the function 'elsewhere' is not defined"},
       {"ld.global.u32 %r1, [outside];", "the variable 'outside' is not defined"},
   };
@@ -71,6 +71,11 @@ TEST(Fault, WhatIsNotImplementedFailsByName) {
     expectFault(
         resultOf(kernelWith(body, ".extern .func elsewhere(); .extern .global .u32 outside;")),
         Unsupported, text);
+}
+
+TEST(Fault, AKernelThatNeedsClustersIsRefused) {
+  expectFault(resultOf(".entry k(.param .u64 a) .explicitcluster .reqnctapercluster 2, 1, 1 {}"),
+              Unsupported, "clusters");
 }
 
 TEST(Fault, AnotherKernelsInstructionsDoNotMatter) {

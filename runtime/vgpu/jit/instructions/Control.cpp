@@ -73,6 +73,7 @@ constexpr Definition definitions[] = {
     {"brkpt", Anything, [](Emitter &e) { e.machine.trap(); }},
     {"bar", Anything, barrier},
     {"barrier", Anything, barrier},
+    {"barrier.cluster", Anything, [](Emitter &e) { e.refuse("it has no clusters"); }},
     // A sleep may last any time from zero up.
     {"nanosleep", Words,
      [](Emitter &e) {

@@ -3,10 +3,24 @@
 #include "runtime/vgpu/jit/thread/ThreadMachine.h"
 
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace opencuda::vgpu::jit {
+
+namespace {
+
+/// A register that was never written holds some value. LLVM's undef may be a different one at each
+/// use, and spoils whatever it touches.
+void zeroUndefinedValues(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    for (llvm::Use &use : instruction.operands())
+      if (llvm::isa<llvm::UndefValue>(use))
+        use = llvm::Constant::getNullValue(use->getType());
+}
+
+} // namespace
 
 ThreadMachine::ThreadMachine(KernelBuilder &kernel, const ptx::Function &source,
                              llvm::Function &target)
@@ -40,6 +54,7 @@ std::optional<Failure> ThreadMachine::translate() {
   std::erase(registers_, nullptr);
   llvm::DominatorTree dominators(target_);
   llvm::PromoteMemToReg(registers_, dominators);
+  zeroUndefinedValues(target_);
   return std::nullopt;
 }
 
