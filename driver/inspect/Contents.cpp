@@ -133,6 +133,12 @@ Error addMember(const llvm::object::Archive::Child &child, Modules &modules) {
   auto buffer = child.getMemoryBufferRef();
   if (!buffer)
     return buffer.takeError();
+  // LLVM notices that a member runs past the end only when it moves on to the next.
+  const llvm::object::Archive &archive = *child.getParent();
+  if (!archive.isThin() && buffer->getBufferEnd() > archive.getData().end())
+    return failure("the archive is damaged: " + buffer->getBufferIdentifier() + " is cut short");
+  if (llvm::identify_magic(buffer->getBuffer()) == llvm::file_magic::bitcode)
+    warn(buffer->getBufferIdentifier() + ": an object built with -flto is not read");
   const size_t first = modules.size();
   if (isElf(buffer->getBuffer()))
     if (Error error = addElf(*buffer, modules))
