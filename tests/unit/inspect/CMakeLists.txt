@@ -1,0 +1,1 @@
+opencuda_unit_test(inspect SOURCES InspectTest.cpp USES inspect test_kernels)
