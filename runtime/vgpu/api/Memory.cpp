@@ -14,12 +14,15 @@ CUresult allocateInto(CUdeviceptr *pointer, Residence residence, std::size_t byt
   return give(pointer, TRY(allocate(*context, residence, bytes))->address);
 }
 
-/// Freeing waits for the owner's work, which may still use the memory. Pools leave that to the
-/// program.
+/// Freeing waits for the work of the owner and of the caller, which may still use the memory.
+/// Pools leave that to the program.
 CUresult freeAllocation(const AllocationPointer &allocation) {
   CUresult status = CUDA_SUCCESS;
-  if (allocation->context)
-    status = synchronize(*TRY(findContext(allocation->context->handle, Faulted::Accept)));
+  if (allocation->context) {
+    const ContextPointer caller = TRY(currentContext());
+    synchronize(*TRY(findContext(allocation->context->handle, Faulted::Accept)));
+    status = synchronize(*caller);
+  }
   removeAllocation(*allocation);
   return status;
 }

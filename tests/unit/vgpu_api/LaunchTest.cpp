@@ -159,6 +159,16 @@ TEST_F(Launches, ReachPinnedManagedAndRegisteredMemory) {
   EXPECT_OK(cuMemHostUnregister(registered.get()));
 }
 
+TEST_F(Launches, FinishBeforeAnotherContextsMemoryIsFreed) {
+  CUdeviceptr managed = 0;
+  int amount = 1;
+  ASSERT_OK(cuMemAllocManaged(&managed, 1 << 20, CU_MEM_ATTACH_GLOBAL));
+  pushContext(1);
+  ASSERT_OK(run(kernel("add"), 1, 1, {&amount, &managed}));
+  ASSERT_OK(cuMemFree(managed));
+  EXPECT_OK(cuCtxSynchronize());
+}
+
 TEST_F(Launches, RefuseShapesThatHardwareRefuses) {
   CUfunction tiled = kernel("tiled");
   EXPECT_EQ(run(tiled, 0, 1), CUDA_ERROR_INVALID_VALUE);
