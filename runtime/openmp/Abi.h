@@ -71,6 +71,9 @@ struct MapList {
   static constexpr std::int64_t parameterFlag = 0x20;
   static constexpr std::int64_t privateFlag = 0x80;
   static constexpr std::int64_t literalFlag = 0x100;
+  /// The item's `begins` then points at Dimensions.
+  static constexpr std::int64_t stridedFlag = 0x100000000000;
+  static constexpr std::int64_t memberBits = ~0xffffffffffffLL;
 
   std::uint32_t count = 0;
   void **bases = nullptr;
@@ -80,6 +83,13 @@ struct MapList {
   /// Each is ";expression;file;line;column;;".
   const char **names = nullptr;
   void **mappers = nullptr;
+};
+
+/// One dimension of a section that is not contiguous.
+struct Dimension {
+  std::uint64_t lowerBound;
+  std::uint64_t count;
+  std::uint64_t strideBytes;
 };
 
 /// __tgt_kernel_arguments

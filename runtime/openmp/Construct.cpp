@@ -24,11 +24,11 @@ std::string field(const char *record, int index) {
   return text == "unknown" ? "" : std::string(text);
 }
 
+} // namespace
+
 std::string itemName(const MapList &maps, size_t item) {
   return field(maps.names ? maps.names[item] : nullptr, 0);
 }
-
-} // namespace
 
 Construct::Construct(const char *kind, const Location *location, MapList maps)
     : kind_(kind), location_(location), maps_(maps), outer_(innermost) {

@@ -10,6 +10,9 @@
 
 namespace opencuda::openmp {
 
+/// The list item as it was written, such as "a[0:n]", or "".
+std::string itemName(const MapList &maps, size_t item);
+
 /// It is the thread's current construct for as long as it lives.
 class Construct {
 public:

@@ -9,6 +9,7 @@
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
 #include "runtime/openmp/Program.h"
+#include "runtime/openmp/StridedSections.h"
 
 namespace opencuda::openmp {
 
@@ -18,23 +19,30 @@ namespace opencuda::openmp {
 
 namespace {
 
-void moveData(const char *kind, void (*original)(MAP_PARAMETERS), const Location *location,
-              std::int64_t requested, const MapList &maps) {
-  const Construct construct(kind, location, maps);
-  const Gpu *gpu = Gpu::forConstruct(requested);
-  if (!gpu)
-    return;
+using Original = void (*)(MAP_PARAMETERS);
+
+void map(Original original, const Location *location, const Gpu &gpu, const MapList &maps) {
   const auto entered = enterLibomptarget();
-  original(location, gpu->device().ordinal(), maps.count, maps.bases, maps.begins, maps.sizes,
+  original(location, gpu.device().ordinal(), maps.count, maps.bases, maps.begins, maps.sizes,
            maps.types, maps.names, maps.mappers);
+}
+
+void update(Original original, const Location *location, const Gpu &gpu, const MapList &maps) {
+  refuseLostSteps(maps);
+  if (hasStridedSection(maps))
+    map(original, location, gpu, ContiguousItems(maps).maps());
+  else
+    map(original, location, gpu, maps);
 }
 
 } // namespace
 
-#define DATA_DIRECTIVE(name, kind)                                                                 \
+#define DATA_DIRECTIVE(name, action, kind)                                                         \
   OPENCUDA_EXPORT void __tgt_target_data_##name##_mapper(MAP_PARAMETERS) {                         \
-    moveData(kind, IN_LIBOMPTARGET(__tgt_target_data_##name##_mapper), location, device,           \
-             {count, bases, begins, sizes, types, names, mappers});                                \
+    const MapList maps{count, bases, begins, sizes, types, names, mappers};                        \
+    const Construct construct(kind, location, maps);                                               \
+    if (const Gpu *gpu = Gpu::forConstruct(device))                                                \
+      action(IN_LIBOMPTARGET(__tgt_target_data_##name##_mapper), location, *gpu, maps);            \
   }                                                                                                \
   OPENCUDA_EXPORT void __tgt_target_data_##name##_nowait_mapper(MAP_PARAMETERS, std::int32_t,      \
                                                                 void *, std::int32_t, void *) {    \
@@ -42,9 +50,9 @@ void moveData(const char *kind, void (*original)(MAP_PARAMETERS), const Location
                                       mappers);                                                    \
   }
 
-DATA_DIRECTIVE(begin, "data mapping")
-DATA_DIRECTIVE(end, "data unmapping")
-DATA_DIRECTIVE(update, "target update")
+DATA_DIRECTIVE(begin, map, "data mapping")
+DATA_DIRECTIVE(end, map, "data unmapping")
+DATA_DIRECTIVE(update, update, "target update")
 
 /// A result other than 0 makes the caller run the region on the host.
 OPENCUDA_EXPORT int __tgt_target_kernel(const Location *location, std::int64_t requested,

@@ -1,5 +1,6 @@
 // Allocations and copies. Addresses are the driver's own, so CUDA code can use them.
 
+#include "runtime/openmp/Program.h"
 #include "runtime/openmp/facade/Facade.h"
 
 namespace opencuda::openmp::facade {
@@ -9,6 +10,10 @@ using loader::driver;
 
 CUresult allocate(CUdeviceptr *memory, size_t bytes) {
   const std::string action = "allocate " + std::to_string(bytes) + " bytes";
+  // With unified shared memory, the host may use what omp_target_alloc returns.
+  if (isHostMemoryRequired())
+    return currentGpu().call(action.c_str(), driver().cuMemAllocManaged, memory, bytes,
+                             CU_MEM_ATTACH_GLOBAL);
   return currentGpu().call(action.c_str(), driver().cuMemAlloc, memory, bytes);
 }
 

@@ -75,6 +75,16 @@ static void sides(void) {
   }
 }
 
+static void strided(void) {
+  int rows[2][8];
+#pragma omp target update to(rows[1][0 : 4 : 2]) // strided
+}
+
+static void step(void) {
+  volatile int two = 2;
+#pragma omp target update to(values[0 : 4 : two]) // step
+}
+
 static void badFree(void) { omp_target_free(values, 0); }
 
 int main(int argc, char **argv) {
@@ -91,5 +101,7 @@ int main(int argc, char **argv) {
   OFFER(launch);
   OFFER(heap);
   OFFER(sides);
+  OFFER(step);
+  OFFER(strided);
   OFFER(badFree);
 }

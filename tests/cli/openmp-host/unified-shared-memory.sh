@@ -25,6 +25,10 @@ int main(void) {
       global += node->value;
     onHeap->next->value = omp_is_initial_device();
   }
+  int *allocated = omp_target_alloc(sizeof(int), 0);
+  *allocated = 1000;
+#pragma omp target is_device_ptr(allocated)
+  global += *allocated;
   printf("sum %d, on host %d, accessible %d\n", global, onStack.value,
          omp_target_is_accessible(onHeap, sizeof(*onHeap), 0));
 }
@@ -32,7 +36,7 @@ EOF
 for level in -O0 -O3; do
   opencuda --offload-arch=sm_90 $level unified.c
   succeeds ./a.out
-  prints "sum 324, on host 0, accessible 1"
+  prints "sum 1324, on host 0, accessible 1"
 done
 
 fails env OPENCUDA_DEVICES=real LD_LIBRARY_PATH="$OPENCUDA_BUILD/tests/mock" ./a.out

@@ -26,6 +26,8 @@ TEST(OpenMPAbi, MapFlagsHaveLlvmsValues) {
   EXPECT_EQ(MapList::parameterFlag, static_cast<std::int64_t>(OMP_MAP_TARGET_PARAM));
   EXPECT_EQ(MapList::privateFlag, static_cast<std::int64_t>(OMP_MAP_PRIVATE));
   EXPECT_EQ(MapList::literalFlag, static_cast<std::int64_t>(OMP_MAP_LITERAL));
+  EXPECT_EQ(MapList::stridedFlag, static_cast<std::int64_t>(OMP_MAP_NON_CONTIG));
+  EXPECT_EQ(MapList::memberBits, static_cast<std::int64_t>(OMP_MAP_MEMBER_OF));
   EXPECT_EQ(defaultDevice, llvm::omp::OMP_DEVICEID_UNDEF);
 }
 
