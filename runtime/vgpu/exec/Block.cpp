@@ -18,8 +18,10 @@ constexpr std::size_t hostStackBytes = 48 << 10;
 /// For recursion and alloca: this much, and a multiple of the device's stack size.
 constexpr std::size_t growthBytes = 192 << 10;
 constexpr std::size_t growthFactor = 16;
+constexpr std::size_t cacheLineBytes = 64;
 /// An odd number of cache lines, so that the tops of the stacks do not compete for one cache set.
-constexpr std::size_t staggerBytes = 5 * 64;
+constexpr std::size_t staggerBytes = 5 * cacheLineBytes;
+constexpr unsigned prefetchDistance = 3;
 
 std::string coordinates(const std::uint32_t (&xyz)[3]) {
   return "(" + std::to_string(xyz[0]) + "," + std::to_string(xyz[1]) + "," +
@@ -214,6 +216,10 @@ void Block::transfer(Context *from, Thread *next) {
 }
 
 void Block::suspend(Thread &thread) {
+  // The next thread is usually the next in line, and a block's stacks overflow the first cache.
+  if (const std::size_t soon = &thread - threads_.data() + prefetchDistance; soon < threads_.size())
+    for (const int line : {0, 1, 2, 3})
+      __builtin_prefetch(static_cast<char *>(threads_[soon].context) + line * cacheLineBytes);
   if (Thread *next = takeReady(); next != &thread)
     transfer(&thread.context, next);
 }

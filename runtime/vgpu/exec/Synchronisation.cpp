@@ -19,6 +19,16 @@ constexpr unsigned yieldsPerTurn = 128;
 
 Mask bit(unsigned position) { return Mask{1} << position; }
 
+/// Out of line, to keep its strings off the stack of every thread that waits.
+[[noreturn, gnu::noinline]] void refuseBarrier(Block &block, const Thread &thread, unsigned id,
+                                               unsigned count) {
+  block.abandon(block.faultHere(
+      FaultKind::IllegalInstruction,
+      "a barrier needs a number below 16 and a thread count that is a multiple of 32, but has " +
+          std::to_string(id) + " and " + std::to_string(count),
+      thread.line));
+}
+
 } // namespace
 
 void Block::wake(unsigned warp, Mask lanes) {
@@ -57,11 +67,7 @@ void Block::retire(Thread &thread) {
 std::uint32_t Block::arrive(Thread &thread, unsigned id, unsigned count, unsigned vote,
                             bool waits) {
   if (id >= jit::barrierCount || count % warpSize != 0)
-    abandon(faultHere(FaultKind::IllegalInstruction,
-                      "a barrier needs a number below 16 and a thread count that is a multiple of "
-                      "32, but has " +
-                          std::to_string(id) + " and " + std::to_string(count),
-                      thread.line));
+    refuseBarrier(*this, thread, id, count);
   Warp &warp = warps_[thread.warpid];
   const Mask lane = bit(thread.laneid);
   barriers_[id].expected = count / warpSize;
@@ -116,7 +122,8 @@ void Block::joinCollective(Thread &thread, std::uint32_t *words) {
   exchanges_[thread.warpid][thread.laneid] = words;
   warp.blocked |= lane;
   warp.inCollective |= lane;
-  completeCollective(thread);
+  if ((thread.members & warp.alive & ~warp.inCollective) == 0)
+    completeCollective(thread);
   wait(thread);
 }
 

@@ -2,6 +2,7 @@ opencuda_library(vgpu_jit
   SOURCES
     Compiler.cpp Emitter.cpp Fusion.cpp Program.cpp
     host/Collectives.cpp host/FloatMath.cpp host/Matrix.cpp
+    instructions/Asynchronous.cpp
     instructions/Atomic.cpp instructions/Bits.cpp instructions/Compare.cpp
     instructions/Control.cpp instructions/Convert.cpp instructions/Definition.cpp
     instructions/Float.cpp instructions/Integer.cpp instructions/Matrix.cpp

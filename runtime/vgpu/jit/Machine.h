@@ -68,6 +68,8 @@ public:
   /// Replaces the value atomically with `change` of it, and returns the old one.
   virtual Value *update(const Access &access, unsigned bits,
                         llvm::function_ref<Value *(Value *)> change) = 0;
+  /// Both addresses are aligned to 16 bytes.
+  virtual void copy(const Access &target, const Access &source, Value *bytes) = 0;
   virtual void fence(llvm::AtomicOrdering ordering) = 0;
   /// Marks a place that a thread may pass while it waits for another, as every access that
   /// is not Weak does.

@@ -112,6 +112,21 @@ TEST(Memory, AsynchronousCopyFillsWithZeros) {
                 [](Word t) { return t < 4 ? 0x44332211 & ((1 << 8 * t) - 1) : 0x44332211; });
 }
 
+TEST(Memory, ABarrierWaitsForTheBytesOfABulkCopy) {
+  // The last thread copies, after all have arrived.
+  expectOutputs(kernelWith(R"(
+    .shared .align 16 .b8 s[32]; .shared .b64 m; setp.eq.u32 %p1, %t, 7;
+    @%p1 mbarrier.init.shared.b64 [m], 8; bar.sync 0;
+    mbarrier.arrive.expect_tx.shared.b64 %x1, [m], 4;
+    @%p1 cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [s], [g], 16, [m];
+    @%p1 ld.volatile.shared.u32 %r1, [s];
+    @%p1 cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [s+16], [g+16], 16, [m];
+    L: mbarrier.try_wait.shared.b64 %p2, [m], %x1; @!%p2 bra L;
+    mov.u32 %r1, s; mad.lo.u32 %r1, %t, 4, %r1; ld.shared.u32 %out, [%r1];)",
+                           ".global .align 16 .u32 g[8] = {1, 2, 3, 4, 5, 6, 7, 8};"),
+                threads(8), [](Word t) { return t + 1; });
+}
+
 TEST(Memory, AtomicsCountAcrossBlocks) {
   const Pages data;
   const Loaded loaded(kernelWith("atom.add.u32 %r1, [%data], 1; red.add.f64 [%data+8], 1.0; ret;"));

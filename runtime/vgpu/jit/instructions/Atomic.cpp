@@ -1,4 +1,4 @@
-// Atomics, fences and barriers in memory.
+// Atomics and fences.
 #include "runtime/vgpu/jit/instructions/Definition.h"
 #include "runtime/vgpu/jit/instructions/FloatFormats.h"
 #include "runtime/vgpu/jit/instructions/MemoryModel.h"
@@ -70,11 +70,6 @@ constexpr Operation operations[] = {
     {"cas", compareAndSwap},
 };
 
-void ignoreOrdering(Emitter &e) {
-  ignoreScope(e);
-  e.ignore({"relaxed", "acquire", "release", "acq_rel"});
-}
-
 /// atom if it `Returns`, or else red.
 template <bool Returns> void atomic(Emitter &e) {
   ignoreOrdering(e);
@@ -111,58 +106,6 @@ void fence(Emitter &e) {
   e.machine.poll();
 }
 
-// An mbarrier object holds, from its lowest bits: the arrivals pending, the arrivals expected in
-// each phase, and the parity of the phase.
-constexpr unsigned countBits = 20;
-constexpr std::uint64_t countMask = (1 << countBits) - 1;
-constexpr std::uint64_t phaseBit = std::uint64_t{1} << 63;
-
-Access barrierObject(Emitter &e, unsigned position) {
-  ignoreOrdering(e);
-  e.ignore({"b64"});
-  Access access = e.access(position, e.space());
-  access.order = Access::Coherent;
-  return access;
-}
-
-void initialiseBarrier(Emitter &e) {
-  Value *count = e.resize(e.read(1, ptx::b32), 64);
-  e.machine.store(barrierObject(e, 0), {e.ir.CreateOr(count, e.ir.CreateShl(count, countBits))});
-}
-
-Value *arriveAt(Emitter &e, const Access &object, Value *count, bool drop) {
-  return e.machine.update(object, 64, [&](Value *state) {
-    state = e.ir.CreateSub(state, count);
-    if (drop)
-      state = e.ir.CreateSub(state, e.ir.CreateShl(count, countBits));
-    Value *expected = e.ir.CreateAnd(e.ir.CreateLShr(state, countBits), countMask);
-    Value *nextPhase = e.ir.CreateOr(e.ir.CreateXor(state, phaseBit), expected);
-    return e.ir.CreateSelect(e.isNonZero(e.ir.CreateAnd(state, countMask)), state, nextPhase);
-  });
-}
-
-template <bool Drop> void arrive(Emitter &e) {
-  e.ignore({"noComplete"});
-  Value *count = e.operandCount() > 2 ? e.resize(e.read(2, ptx::b32), 64) : e.constant(64, 1);
-  e.write(arriveAt(e, barrierObject(e, 1), count, Drop));
-}
-
-/// The copies are done already. Without `.noinc`, the arrival cancels an increment of its own.
-void arriveAfterCopies(Emitter &e) {
-  const Access object = barrierObject(e, 0);
-  if (e.has("noinc"))
-    arriveAt(e, object, e.constant(64, 1), false);
-}
-
-void testPhase(Emitter &e) {
-  Value *awaited =
-      e.has("parity") ? e.ir.CreateShl(e.resize(e.read(2, ptx::b32), 64), 63) : e.read(2, ptx::b64);
-  if (e.operandCount() > 3)
-    e.operand(3);
-  Value *state = e.machine.load(barrierObject(e, 1), 64, 1).front();
-  e.write(e.isNonZero(e.ir.CreateAnd(e.ir.CreateXor(state, awaited), phaseBit)));
-}
-
 using enum Accepts;
 
 constexpr Definition definitions[] = {
@@ -170,15 +113,6 @@ constexpr Definition definitions[] = {
     {"red", Anything, atomic<false>},
     {"membar", Anything, fence},
     {"fence", Anything, fence},
-    {"mbarrier.init", Anything, initialiseBarrier},
-    {"mbarrier.inval", Anything, [](Emitter &e) { barrierObject(e, 0); }},
-    {"mbarrier.arrive", Anything, arrive<false>},
-    {"mbarrier.arrive_drop", Anything, arrive<true>},
-    {"mbarrier.test_wait", Anything, testPhase},
-    {"mbarrier.try_wait", Anything, testPhase},
-    {"mbarrier.pending_count", Integers,
-     [](Emitter &e) { e.write(e.ir.CreateAnd(e.read(1), countMask)); }},
-    {"cp.async.mbarrier.arrive", Anything, arriveAfterCopies},
 };
 
 } // namespace

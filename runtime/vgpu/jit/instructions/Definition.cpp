@@ -15,9 +15,10 @@ using RowsByOpcode = llvm::StringMap<std::vector<Row>>;
 RowsByOpcode indexRows() {
   RowsByOpcode index;
   for (const Definitions kind :
-       {atomicInstructions(), bitInstructions(), comparisonInstructions(), controlInstructions(),
-        conversionInstructions(), floatInstructions(), integerInstructions(), matrixInstructions(),
-        memoryInstructions(), videoInstructions(), warpInstructions()})
+       {asynchronousInstructions(), atomicInstructions(), bitInstructions(),
+        comparisonInstructions(), controlInstructions(), conversionInstructions(),
+        floatInstructions(), integerInstructions(), matrixInstructions(), memoryInstructions(),
+        videoInstructions(), warpInstructions()})
     for (const Definition &definition : kind) {
       const auto [opcode, modifiers] = llvm::StringRef(definition.name).split('.');
       Row &row = index[opcode].emplace_back(Row{.definition = &definition});

@@ -30,6 +30,7 @@ struct Definition {
 
 using Definitions = std::span<const Definition>;
 
+Definitions asynchronousInstructions();
 Definitions atomicInstructions();
 Definitions bitInstructions();
 Definitions comparisonInstructions();

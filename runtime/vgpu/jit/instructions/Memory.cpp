@@ -60,54 +60,12 @@ void convertAddress(Emitter &e) {
   e.write(address);
 }
 
-/// The copy is made at once, which is one of the orders that PTX allows.
-void copyAsynchronously(Emitter &e) {
-  ignoreCacheHints(e);
-  e.ignore({"cg"});
-  const Access target = e.access(0, e.space(0));
-  const Access source = e.access(1, e.space(1));
-  const std::uint64_t bytes = e.immediate(2);
-  if (bytes != 4 && bytes != 8 && bytes != 16) {
-    e.refuse("it copies 4, 8 or 16 bytes");
-    return;
-  }
-  const unsigned words = bytes / 4;
-  if (e.operandCount() - e.has("L2::cache_hint") <= 3)
-    return e.machine.store(target, e.machine.load(source, 32, words));
-
-  // The rest is filled with zeros: beyond a source size, or all of it if a predicate says so.
-  const ptx::Operand &limit = e.operand(3);
-  Value *size =
-      limit.kind == ptx::OperandKind::Register && e.machine.registerType(limit.index) == ptx::pred
-          ? e.ir.CreateSelect(e.read(limit, ptx::pred), e.constant(32, 0), e.constant(32, bytes))
-          : e.read(limit, ptx::b32);
-  e.machine.store(target, Values(words, e.constant(32, 0)));
-  e.machine.when(e.isNonZero(size), [&] {
-    Values loaded = e.machine.load(source, 32, words);
-    for (unsigned i = 0; i < words; ++i) {
-      Value *left =
-          e.ir.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, size, e.constant(32, 4 * i));
-      Value *mask = e.ir.CreateNot(e.ir.CreateShl(e.constant(32, -1), e.ir.CreateShl(left, 3)));
-      loaded[i] = e.ir.CreateSelect(e.ir.CreateICmpULT(left, e.constant(32, 4)),
-                                    e.ir.CreateAnd(loaded[i], mask), loaded[i]);
-    }
-    e.machine.store(target, loaded);
-  });
-}
-
 void allocate(Emitter &e) {
   const std::uint64_t align = e.operandCount() > 2 ? e.immediate(2) : 8;
   if (!llvm::isPowerOf2_64(align) || align > 4096)
     e.refuse("its alignment is not implemented");
   else
     e.write(e.machine.allocateStack(e.resize(e.read(1), 64), align));
-}
-
-/// For hints, which have no effect whatever their modifiers and operands.
-void ignoreAll(Emitter &e) {
-  e.ignore(e.instruction.modifiers);
-  for (unsigned i = 0; i < e.operandCount(); ++i)
-    e.operand(i);
 }
 
 using enum Accepts;
@@ -120,25 +78,27 @@ constexpr Definition definitions[] = {
     {"cvta", Integers, convertAddress},
     {"isspacep", Anything,
      [](Emitter &e) { e.write(e.machine.isInSpace(e.space(), e.read(1, ptx::b64))); }},
-    {"cp.async.ca", Anything, copyAsynchronously},
-    {"cp.async.cg", Anything, copyAsynchronously},
-    {"cp.async.commit_group", Anything, ignoreAll},
-    {"cp.async.wait_group", Anything, ignoreAll},
-    {"cp.async.wait_all", Anything, ignoreAll},
+    // A cluster is one block, so all of its shared memory is that of rank 0.
+    {"mapa", Integers,
+     [](Emitter &e) {
+       e.space();
+       e.operand(2);
+       e.write(e.read(1));
+     }},
     {"alloca", Integers, allocate},
     {"stacksave", Integers, [](Emitter &e) { e.write(e.machine.saveStack()); }},
     {"stackrestore", Integers, [](Emitter &e) { e.machine.restoreStack(e.read(0, ptx::b64)); }},
-    {"prefetch", Anything, ignoreAll},
-    {"prefetchu", Anything, ignoreAll},
-    {"applypriority", Anything, ignoreAll},
-    {"discard", Anything, ignoreAll},
-    {"pmevent", Anything, ignoreAll},
-    {"setmaxnreg", Anything, ignoreAll},
+    {"prefetch", Anything, noEffect},
+    {"prefetchu", Anything, noEffect},
+    {"applypriority", Anything, noEffect},
+    {"discard", Anything, noEffect},
+    {"pmevent", Anything, noEffect},
+    {"setmaxnreg", Anything, noEffect},
     // A launch starts only after the one before it has ended.
-    {"griddepcontrol", Anything, ignoreAll},
+    {"griddepcontrol", Anything, noEffect},
     {"createpolicy", Anything,
      [](Emitter &e) {
-       ignoreAll(e);
+       noEffect(e);
        e.write(e.constant(64, 0));
      }},
 };

@@ -184,6 +184,11 @@ Value *ThreadMachine::update(const Access &access, unsigned bits,
   return old;
 }
 
+void ThreadMachine::copy(const Access &target, const Access &source, Value *bytes) {
+  ir_.CreateMemCpy(pointerFor(target, 16), llvm::Align(), pointerFor(source, 16), llvm::Align(),
+                   bytes);
+}
+
 Value *ThreadMachine::allocateStack(Value *bytes, unsigned align) {
   llvm::BasicBlock *fits = newBlock();
   Value *bounded =

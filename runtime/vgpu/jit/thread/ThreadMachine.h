@@ -35,6 +35,7 @@ public:
   void store(const Access &access, llvm::ArrayRef<Value *> elements) override;
   Value *update(const Access &access, unsigned bits,
                 llvm::function_ref<Value *(Value *)> change) override;
+  void copy(const Access &target, const Access &source, Value *bytes) override;
   void fence(llvm::AtomicOrdering ordering) override { ir_.CreateFence(ordering); }
   void poll() override { callService(kernel_.services.poll, {ir_.getInt64(0)}); }
   Value *allocateStack(Value *bytes, unsigned align) override;
