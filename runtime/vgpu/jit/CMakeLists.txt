@@ -8,4 +8,5 @@ opencuda_library(vgpu_jit
     instructions/Float.cpp instructions/Integer.cpp instructions/Matrix.cpp
     instructions/Memory.cpp instructions/Special.cpp instructions/Video.cpp instructions/Warp.cpp
     thread/Control.cpp thread/Function.cpp thread/Kernel.cpp thread/Memory.cpp
+    thread/StridedLoops.cpp
   USES vgpu_ptx llvm)

@@ -120,6 +120,19 @@ TEST(Warp, VolatileSharedAccessesKeepLanesInStep) {
                 threads(32), [](Word) { return 496; });
 }
 
+TEST(Turns, ThreadsShareAStridedLoopAndNoOther) {
+  // Thread 0 sees whether thread 1 has started by the time that its own loop ends.
+  const auto overtaken = [](const std::string &step) {
+    return outputsOf(kernelWith("st.u32 [%mine+8], 1; mov.u32 %r2, 0; L: ld.u32 %out, [%data+12];"
+                                "add.u32 %r2, %r2, " +
+                                step + "; setp.lt.u32 %p1, %r2, 999; @%p1 bra L;"),
+                     threads(2))
+        .front();
+  };
+  EXPECT_EQ(overtaken("%r1"), 1U);
+  EXPECT_EQ(overtaken("2"), 0U);
+}
+
 TEST(Polling, ALockInsideAWarpIsPassedOn) {
   const Pages data;
   const Loaded loaded(kernelWith(R"(

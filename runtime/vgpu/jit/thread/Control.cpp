@@ -7,6 +7,9 @@ namespace {
 /// Enough for a vector of eight 128-bit registers.
 constexpr unsigned registerParameterBytes = 128;
 
+/// Longer turns overflow the caches' sets, and shorter ones spend their time switching.
+constexpr unsigned accessesPerTurn = 16;
+
 /// The type that a constant takes as the argument at `position`.
 ptx::Type literalType(const CallOperands &call, unsigned position) {
   const ptx::Function *callee = call.callee->function;
@@ -50,6 +53,16 @@ void ThreadMachine::when(Value *condition, llvm::function_ref<void()> body) {
       jump && jump == &then->front() && jump->isUnconditional())
     choice->setSuccessor(0, jump->getSuccessor(0));
   continueAt(after);
+}
+
+void ThreadMachine::countTowardTurn(unsigned accesses) {
+  Value *count =
+      ir_.CreateAdd(ir_.CreateLoad(ir_.getInt32Ty(), turnAccesses_), ir_.getInt32(accesses));
+  ir_.CreateStore(count, turnAccesses_);
+  when(ir_.CreateICmpUGE(count, ir_.getInt32(accessesPerTurn)), [&] {
+    callService(kernel_.services.yield, {ir_.getInt64(0)});
+    ir_.CreateStore(ir_.getInt32(0), turnAccesses_);
+  });
 }
 
 void ThreadMachine::branch(const ptx::Operand &label) {

@@ -1,5 +1,6 @@
 // A function's frame, registers and parameters.
 #include "runtime/vgpu/jit/instructions/Definition.h"
+#include "runtime/vgpu/jit/thread/StridedLoops.h"
 #include "runtime/vgpu/jit/thread/ThreadMachine.h"
 
 #include <llvm/IR/Dominators.h>
@@ -25,7 +26,7 @@ void zeroUndefinedValues(llvm::Function &function) {
 ThreadMachine::ThreadMachine(KernelBuilder &kernel, const ptx::Function &source,
                              llvm::Function &target)
     : kernel_(kernel), source_(source), target_(target), ir_(target.getContext()),
-      prologue_(target.getContext()), registers_(source.registers.size() + 1),
+      prologue_(target.getContext()), registers_(source.registers.size()),
       labels_(source.labels.size()) {}
 
 std::optional<Failure> ThreadMachine::translate() {
@@ -34,10 +35,16 @@ std::optional<Failure> ThreadMachine::translate() {
   prologue_.SetInsertPoint(llvm::cast<llvm::Instruction>(&ir_.GetInsertBlock()->front()));
   shared_ =
       KernelBuilder::loadConstant(ir_, ir_.getInt64Ty(), block_, offsetof(BlockState, shared));
+  carry_ = prologue_.CreateAlloca(ir_.getInt1Ty());
+  turnAccesses_ = prologue_.CreateAlloca(ir_.getInt32Ty());
+  ir_.CreateStore(ir_.getInt32(0), turnAccesses_);
   bindParameters();
 
+  const auto stridedLoops = findStridedLoops(source_);
   for (const ptx::Instruction &instruction : source_.body) {
     current_ = &instruction;
+    if (const auto loop = stridedLoops.find(current_); loop != stridedLoops.end())
+      countTowardTurn(loop->second);
     if (instruction.isLabel())
       continueAt(blockOf(instruction.operands.front()));
     else
@@ -51,6 +58,7 @@ std::optional<Failure> ThreadMachine::translate() {
       llvm::IRBuilder<>(&block).CreateUnreachable();
 
   llvm::EliminateUnreachableBlocks(target_);
+  registers_.insert(registers_.end(), {carry_, turnAccesses_});
   std::erase(registers_, nullptr);
   llvm::DominatorTree dominators(target_);
   llvm::PromoteMemToReg(registers_, dominators);
@@ -91,10 +99,8 @@ void ThreadMachine::refuse(const std::string &reason) {
 
 llvm::AllocaInst *ThreadMachine::registerSlot(unsigned index) {
   llvm::AllocaInst *&slot = registers_[index];
-  if (!slot) {
-    const ptx::Type type = index < source_.registers.size() ? registerType(index) : ptx::pred;
-    slot = prologue_.CreateAlloca(ir_.getIntNTy(type.totalBits()));
-  }
+  if (!slot)
+    slot = prologue_.CreateAlloca(ir_.getIntNTy(registerType(index).totalBits()));
   return slot;
 }
 

@@ -19,8 +19,8 @@ public:
   ptx::Type registerType(unsigned index) override { return source_.registers[index]; }
   Value *readRegister(unsigned index) override;
   void writeRegister(unsigned index, Value *bits) override;
-  Value *readCarry() override { return readRegister(source_.registers.size()); }
-  void writeCarry(Value *carry) override { writeRegister(source_.registers.size(), carry); }
+  Value *readCarry() override { return ir_.CreateLoad(ir_.getInt1Ty(), carry_); }
+  void writeCarry(Value *carry) override { ir_.CreateStore(carry, carry_); }
   Value *threadField(std::size_t offset) override;
   Value *blockField(std::size_t offset) override;
   Value *callHost(void *function, llvm::Type *scalarResult, llvm::ArrayRef<Value *> arguments,
@@ -81,6 +81,7 @@ private:
   void continueAt(llvm::BasicBlock *next);
   /// After a terminator, for whatever follows it before a label.
   void startUnreachable() { ir_.SetInsertPoint(newBlock()); }
+  void countTowardTurn(unsigned accesses);
   Value *parameterPointer(const ptx::Operand &operand, ptx::Type type);
 
   /// Calls one of the Services that may give way to other threads.
@@ -109,12 +110,15 @@ private:
   Value *block_ = nullptr;
   Value *shared_ = nullptr;
 
-  /// Made at their first use. The last is the carry flag.
+  /// Made at their first use.
   std::vector<llvm::AllocaInst *> registers_;
   std::vector<llvm::BasicBlock *> labels_;
   llvm::DenseMap<const ptx::Variable *, Value *> storage_;
   /// Holds the words of collectives.
   llvm::AllocaInst *exchange_ = nullptr;
+  llvm::AllocaInst *carry_ = nullptr;
+  /// Made in strided loops since the thread last gave way.
+  llvm::AllocaInst *turnAccesses_ = nullptr;
 
   const ptx::Instruction *current_ = nullptr;
   std::optional<Failure> failure_;
