@@ -1,7 +1,7 @@
 opencuda_library(codegen
   SOURCES
     Backend.cpp Codegen.cpp Link.cpp Math.cpp Printf.cpp Undefined.cpp
-    openmp/GridStride.cpp openmp/LocalAtomics.cpp openmp/Lowering.cpp openmp/Modes.cpp
+    openmp/Distribute.cpp openmp/LocalAtomics.cpp openmp/Locals.cpp openmp/Lowering.cpp openmp/Modes.cpp
     openmp/PointerUses.cpp openmp/Program.cpp openmp/Regions.cpp openmp/Sharing.cpp openmp/Tasks.cpp
     openmp/ThreadState.cpp
   USES image llvm)

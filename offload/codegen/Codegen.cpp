@@ -57,6 +57,7 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
     return linked.takeError();
   llvm::Module &module = **linked;
   Backend backend(options);
+  defineVirtualTraps(module);
 
   bool isOpenMP = options.model == image::Model::OpenMP;
   if (isOpenMP)

@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
@@ -62,6 +62,15 @@ StringRef advice(StringRef name, image::Model model) {
 }
 
 } // namespace
+
+void defineVirtualTraps(Module &module) {
+  for (StringRef name : {"__cxa_pure_virtual", "__cxa_deleted_virtual"})
+    if (Function *function = module.getFunction(name); function && function->isDeclaration()) {
+      IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
+      builder.CreateIntrinsic(Intrinsic::trap, {});
+      builder.CreateUnreachable();
+    }
+}
 
 UndefinedSymbols::UndefinedSymbols(const Module &unoptimized) {
   for (const GlobalValue &value : unoptimized.global_values())

@@ -14,6 +14,9 @@ class Module;
 
 namespace opencuda::codegen {
 
+/// Defines what Clang puts in the virtual table for a pure or deleted function, as a trap.
+void defineVirtualTraps(llvm::Module &module);
+
 /// Users are noted before inlining hides them, and judged after dead code has gone.
 class UndefinedSymbols {
 public:

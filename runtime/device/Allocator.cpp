@@ -151,24 +151,7 @@ void *omp_realloc(void *old, size_t bytes, Handle handle, Handle) {
   return memory;
 }
 
-// The `allocate` and `uses_allocators` clauses. Clang's code does not look for a null result.
-
-void *__kmpc_aligned_alloc(int32_t, size_t alignment, size_t bytes, void *handle) {
-  void *memory = omp_aligned_alloc(alignment, max<size_t>(bytes, 1), Handle(handle));
-  if (!memory)
-    failForLackOfHeap();
-  return memory;
-}
-
-void *__kmpc_alloc(int32_t, size_t bytes, void *handle) {
-  return __kmpc_aligned_alloc(0, 1, bytes, handle);
-}
-
-void __kmpc_free(int32_t, void *memory, void *) { omp_free(memory, 0); }
-
-void *__kmpc_init_allocator(int32_t, void *space, int count, const Trait *traits) {
-  return reinterpret_cast<void *>(omp_init_allocator(uintptr_t(space), count, traits));
-}
-
-void __kmpc_destroy_allocator(int32_t, void *handle) { omp_destroy_allocator(Handle(handle)); }
+// Clang keeps `depobj` objects here, and does not look for a null result.
+void *__kmpc_alloc(int32_t, size_t bytes, void *) { return allocateOrFail(bytes); }
+void __kmpc_free(int32_t, void *memory, void *) { free(memory); }
 }

@@ -23,7 +23,6 @@ extern "C" {
 
 [[noreturn]] void abort() { fail("abort() was called"); }
 [[noreturn]] void exit(int) { fail("exit() was called inside a target region"); }
-[[noreturn]] void __cxa_pure_virtual() { fail("a pure virtual function was called"); }
 
 /// `#pragma omp error at(execution)`
 void __kmpc_error(void *, int32_t severity, const char *message) {

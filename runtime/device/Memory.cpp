@@ -18,7 +18,7 @@ BLOCK_SHARED SharedStack stack;
 
 extern "C" {
 
-void *__kmpc_alloc_shared(size_t bytes) {
+void *__opencuda_omp_allocate_local(size_t bytes) {
   bytes = alignUp(max<size_t>(bytes, 1), stackAlignment);
   if (!self.hasWorkers || bytes > sizeof(SharedStack) - self.sharedStackTop)
     return allocateOrFail(bytes);
@@ -27,7 +27,7 @@ void *__kmpc_alloc_shared(size_t bytes) {
   return memory;
 }
 
-void __kmpc_free_shared(void *memory, size_t) {
+void __opencuda_omp_free_local(void *memory) {
   if (!gpu::isBlockShared(memory))
     return free(memory);
   // A function's variables may be freed in any order, but always together.

@@ -64,11 +64,8 @@ void omp_get_schedule(uint32_t *kind, int *chunk) {
 
 int omp_get_team_num() { return gpu::blockIndex(); }
 int omp_get_num_teams() { return gpu::gridSize(); }
-int omp_get_max_teams() { return max<int>(__opencuda_omp_settings.maxTeams, gpu::gridSize()); }
-
-int omp_get_teams_thread_limit() {
-  return max<int>(__opencuda_omp_settings.teamsThreadLimit, gpu::blockSize());
-}
+int omp_get_max_teams() { return __opencuda_omp_settings.maxTeams; }
+int omp_get_teams_thread_limit() { return __opencuda_omp_settings.teamsThreadLimit; }
 
 int omp_is_initial_device() { return 0; }
 int omp_get_device_num() { return __omp_rtl_device_environment.deviceNumber; }

@@ -44,13 +44,13 @@ bool sharesAmongThreads(const Nesting &nesting) {
   return has(nesting, For) || has(nesting, ParallelLoop);
 }
 
-/// A worksharing loop's reduction variable must be shared in the construct that it binds to.
+/// A worksharing construct's reduction variable must be shared in the construct that it binds to.
+/// So of a `teams` or `parallel` and the separate loop that binds to it, one has the clause.
 bool takesReduction(const Nesting &nesting, const Directive &directive) {
-  bool forTeams = directive.has(Teams) && !has(nesting, TeamsLoop);
-  bool forThreads = directive.has(Parallel) && !sharesAmongThreads(nesting);
-  return forTeams || forThreads ||
-         std::ranges::any_of(std::vector{TeamsLoop, For, ParallelLoop, Simd, ThreadLoop},
-                             [&](Leaf leaf) { return directive.has(leaf); });
+  if (directive.has(For) || directive.has(ParallelLoop))
+    return has(nesting, Parallel) || !has(nesting, Teams);
+  return directive.has(Teams) || directive.has(Simd) || directive.has(ThreadLoop) ||
+         (directive.has(Parallel) && !sharesAmongThreads(nesting));
 }
 
 /// Whether `teams` can have a reduction that no construct inside it has.

@@ -4,6 +4,7 @@
 #include "offload/codegen/openmp/Program.h"
 #include "runtime/device/Abi.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/Regex.h>
@@ -74,6 +75,17 @@ void preferRuntimeNew(Module &module) {
   }
 }
 
+/// A GPU thread is one lane already, so `simd` asks for nothing, and LLVM must not warn about it.
+void dropVectorizationRequests(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop))
+        if (findOptionMDForLoopID(loop, "llvm.loop.vectorize.enable"))
+          instruction.setMetadata(LLVMContext::MD_loop,
+                                  makePostTransformationMetadata(module.getContext(), loop,
+                                                                 {"llvm.loop.vectorize."}, {}));
+}
+
 void resolveAliases(Module &module) {
   for (GlobalAlias &alias : make_early_inc_range(module.aliases())) {
     alias.replaceAllUsesWith(alias.getAliasee());
@@ -106,7 +118,7 @@ void lowerConstructs(Module &module, const Options &options) {
   if (!options.remarks.empty() && Regex(options.remarks).match("offload"))
     printRemarks(program);
   placeLocalVariables(program);
-  formGridStrideLoops(program);
+  rescheduleDistributeLoops(program);
   lowerRegions(program);
 }
 
@@ -117,6 +129,8 @@ Error lower(Module &module, const Backend &backend, const Options &options) {
   lowerStructors(module, "llvm.global_dtors", "__opencuda_destruct", true);
   preferRuntimeNew(module);
   resolveAliases(module);
+  dropVectorizationRequests(module);
+  recoverLocals(module);
   internalize(module, options.model);
   // Even at -O0, as the steps that follow trace values and cannot see through stack slots.
   backend.runPasses(module, "globaldce,function(sroa<preserve-cfg>)");

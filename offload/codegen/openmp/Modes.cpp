@@ -43,7 +43,7 @@ bool changesTeamVariable(const Program &program, const Kernel &kernel, const Blo
   const Region &region = *kernel.regions.front();
   for (Function *function : kernel.teamCode)
     for (Instruction &instruction : instructions(*function))
-      if (isLocalVariable(instruction))
+      if (isa<AllocaInst>(instruction))
         for (Lead capture : findUses(program, {&instruction}).captures)
           if (cast<Argument>(capture.value)->getParent() == region.outlined &&
               copiesMayDiffer(program, capture, endings))
@@ -51,19 +51,11 @@ bool changesTeamVariable(const Program &program, const Kernel &kernel, const Blo
   return false;
 }
 
-bool allocatesForTeam(const Kernel &kernel) {
-  return any_of(
-      ArrayRef<StringRef>{"__kmpc_alloc", "__kmpc_aligned_alloc", "__kmpc_init_allocator"},
-      [&](StringRef name) { return !kernel.teamCallsOf(name).empty(); });
-}
-
 /// Empty where nothing stands in the way of SPMD mode.
 StringRef obstacleToSpmd(const Program &program, const Kernel &kernel, const Blocks &endings) {
-  if (!kernel.isSpmdForClang() || kernel.regions.size() > 1)
+  if (!kernel.isSpmdForClang() || kernel.regions.size() > 1 || hasLoneDistribute(kernel))
     return "one thread of each team must run the code outside 'parallel'; combine the "
            "directives, as in 'target teams distribute parallel for', to avoid this";
-  if (allocatesForTeam(kernel))
-    return "each team allocates memory before the parallel region";
   if (changesTeamVariable(program, kernel, endings))
     return "the parallel region may write to a variable of which each team has one copy (one that "
            "is private, firstprivate, lastprivate or a reduction on 'target' or 'teams')";

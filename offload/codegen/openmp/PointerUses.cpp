@@ -10,9 +10,12 @@ namespace {
 
 using namespace llvm;
 
-/// Beyond these the search gives up, and the address counts as escaped.
-constexpr unsigned deepestLead = 4;
-constexpr size_t mostSteps = 50'000;
+/// A lead of this depth stands for one of any depth, so that a search ends on a cyclic structure.
+constexpr unsigned anyDepth = 4;
+/// After this many steps, calls of one function are no longer told apart.
+constexpr size_t mostExactSteps = 2000;
+
+bool mayPointAtVariable(unsigned depth) { return depth == 0 || depth == anyDepth; }
 
 /// The calls through which the search entered the current function, innermost last. It leaves by
 /// the same way, or to every caller where there are none.
@@ -48,9 +51,7 @@ private:
   using Step = std::tuple<Value *, unsigned, CallPath>;
 
   void follow(Value &value, unsigned depth, const CallPath &path) {
-    if (depth > deepestLead || followed_.size() > mostSteps)
-      uses_.escapes = true;
-    else if (followed_.emplace(&value, depth, path).second)
+    if (followed_.emplace(&value, depth, path).second)
       pending_.emplace_back(&value, depth, path);
   }
 
@@ -58,8 +59,10 @@ private:
   template <typename Action> void leave(Function &function, const CallPath &path, Action action) {
     if (!path.empty())
       return action(*path.back(), CallPath(path.begin(), path.end() - 1));
-    uses_.escapes |= function.hasKernelCallingConv() || function.hasAddressTaken();
-    for (CallInst *call : callsOf(*function.getParent(), function.getName()))
+    std::vector<CallInst *> calls = program_.callersOf(function);
+    // A function with no callers is a kernel, or is called by the runtime.
+    uses_.escapes |= calls.empty();
+    for (CallInst *call : calls)
       action(*call, CallPath());
   }
 
@@ -76,7 +79,7 @@ private:
         leave(*parameter->getParent(), path, [&](CallInst &call, const CallPath &outer) {
           storeAt(*call.getArgOperand(parameter->getArgNo()), depth, outer);
         });
-      } else if (isLocalVariable(object)) {
+      } else if (isa<AllocaInst>(object)) {
         follow(object, depth, path);
       } else {
         (isTaskMemory(object) ? uses_.entersTask : uses_.escapes) = true;
@@ -91,7 +94,7 @@ private:
       uses_.captures.push_back({&parameter, depth});
       follow(parameter, depth, {});
     } else if (mayHoldPointer(*store.getValueOperand()->getType())) {
-      storeAt(*store.getPointerOperand(), depth + 1, path);
+      storeAt(*store.getPointerOperand(), std::min(depth + 1, anyDepth), path);
     } else {
       uses_.escapes = true;
     }
@@ -99,16 +102,16 @@ private:
 
   void visitCopy(MemTransferInst &copy, Use &use, unsigned depth, const CallPath &path) {
     bool isSource = &use == &copy.getRawSourceUse();
-    if (depth == 0)
+    if (mayPointAtVariable(depth))
       (isSource ? uses_.isRead : uses_.isWritten) = true;
-    else if (isSource)
+    if (isSource && depth > 0)
       storeAt(*copy.getRawDest(), depth, path);
   }
 
   /// What the program does not define is the runtime or a library, which keeps no other address.
   void visitLibraryCall(CallInst &call, unsigned depth, const CallPath &path) {
     StringRef name = calleeName(call);
-    if (call.isLifetimeStartOrEnd() || name == "__kmpc_free_shared")
+    if (call.isLifetimeStartOrEnd())
       return;
     uses_.isBroadcast |= name == "__kmpc_copyprivate";
     uses_.entersTask |= name == "__opencuda_omp_make_task";
@@ -118,24 +121,30 @@ private:
       follow(call, depth, path);
   }
 
+  void enter(Function &callee, CallInst &call, unsigned index, unsigned depth, CallPath path) {
+    if (index >= callee.arg_size()) {
+      uses_.escapes = true;
+    } else if (depth == 0 && call.isByValArgument(index)) {
+      uses_.isRead = true;
+    } else {
+      if (is_contained(path, &call) || followed_.size() > mostExactSteps)
+        path.clear();
+      else
+        path.push_back(&call);
+      follow(*callee.getArg(index), depth, path);
+    }
+  }
+
   void visitCall(CallInst &call, Use &use, unsigned depth, const CallPath &path) {
     if (auto *copy = dyn_cast<MemTransferInst>(&call))
       return visitCopy(*copy, use, depth, path);
     if (call.isCallee(&use))
       return;
-    Function *callee = call.getCalledFunction();
-    unsigned index = call.getArgOperandNo(&use);
-    if (callee && callee->isDeclaration())
-      return visitLibraryCall(call, depth, path);
-    if (!callee || index >= callee->arg_size()) {
-      uses_.escapes = true;
-    } else if (depth == 0 && call.isByValArgument(index)) {
-      uses_.isRead = true;
-    } else {
-      CallPath inner = path;
-      inner.push_back(&call);
-      follow(*callee->getArg(index), depth, is_contained(path, &call) ? CallPath() : inner);
-    }
+    for (Function *callee : program_.targetsOf(call))
+      if (callee->isDeclaration())
+        visitLibraryCall(call, depth, path);
+      else
+        enter(*callee, call, call.getArgOperandNo(&use), depth, path);
   }
 
   void visit(Use &use, unsigned depth, const CallPath &path) {
@@ -146,14 +155,14 @@ private:
     }
     switch (user.getOpcode()) {
     case Instruction::Load:
-      uses_.isRead |= depth == 0;
+      uses_.isRead |= mayPointAtVariable(depth);
       if (depth > 0 && mayHoldPointer(*user.getType()))
-        follow(user, depth - 1, path);
+        follow(user, depth == anyDepth ? depth : depth - 1, path);
       return;
     case Instruction::Store:
       if (use.getOperandNo() != StoreInst::getPointerOperandIndex())
         return visitStoredValue(cast<StoreInst>(user), depth, path);
-      uses_.isWritten |= depth == 0;
+      uses_.isWritten |= mayPointAtVariable(depth);
       return;
     case Instruction::AtomicRMW:
     case Instruction::AtomicCmpXchg:
@@ -189,10 +198,6 @@ private:
 PointerUses findUses(const Program &program, Lead start,
                      function_ref<bool(const Instruction &)> skip) {
   return Search(program, skip).run(start);
-}
-
-bool isLocalVariable(const Value &value) {
-  return isa<AllocaInst>(value) || calleeName(value) == "__kmpc_alloc_shared";
 }
 
 } // namespace opencuda::codegen::openmp

@@ -30,7 +30,4 @@ struct PointerUses {
 PointerUses findUses(const Program &program, Lead start,
                      llvm::function_ref<bool(const llvm::Instruction &)> skip = nullptr);
 
-/// An alloca, or the runtime's stand-in for one.
-bool isLocalVariable(const llvm::Value &value);
-
 } // namespace opencuda::codegen::openmp

@@ -49,24 +49,6 @@ bool isIndirectTarget(const Function &function) {
   });
 }
 
-/// A function that is handed to the runtime counts as called, unless it is a parallel region.
-Functions findCallees(Function &function, ArrayRef<Function *> indirectTargets) {
-  Functions callees;
-  for (Instruction &instruction : instructions(function)) {
-    auto *call = dyn_cast<CallInst>(&instruction);
-    if (!call || calleeName(*call) == parallelEntry)
-      continue;
-    for (Value *operand : call->operands())
-      if (auto *callee = dyn_cast<Function>(operand))
-        callees.insert(callee);
-    if (call->isIndirectCall())
-      for (Function *target : indirectTargets)
-        if (target->getFunctionType() == call->getFunctionType())
-          callees.insert(target);
-  }
-  return callees;
-}
-
 } // namespace
 
 GlobalVariable &Kernel::environment() const {
@@ -90,19 +72,39 @@ bool Kernel::isSpmdForClang() const {
   return get(Setting::ExecutionMode) == omp::OMP_TGT_EXEC_MODE_SPMD;
 }
 
+BasicBlock &Kernel::regionCode() const {
+  return *start->getParent()->getTerminator()->getSuccessor(0);
+}
+
 std::vector<CallInst *> Kernel::teamCallsOf(StringRef name) const {
   std::vector<CallInst *> calls = callsOf(*function->getParent(), name);
   erase_if(calls, [this](CallInst *call) { return !teamCode.contains(call->getFunction()); });
   return calls;
 }
 
+/// A function that is handed to the runtime counts as called, unless it is a parallel region.
+void Program::noteCalls(Function &function) {
+  Functions &callees = callees_[&function];
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    if (!call || calleeName(*call) == parallelEntry)
+      continue;
+    for (Function *target : targetsOf(*call)) {
+      callees.insert(target);
+      callers_[target].push_back(call);
+    }
+    for (Value *argument : call->args())
+      if (auto *handed = dyn_cast<Function>(argument))
+        callees.insert(handed);
+  }
+}
+
 Program::Program(Module &module) : module(module) {
-  std::vector<Function *> indirectTargets;
   for (Function &function : module)
     if (isIndirectTarget(function))
-      indirectTargets.push_back(&function);
+      indirectTargets_.push_back(&function);
   for (Function &function : module)
-    callees_[&function] = findCallees(function, indirectTargets);
+    noteCalls(function);
 
   for (CallInst *call : callsOf(module, parallelEntry))
     for (StoreInst *store : regions.emplace_back(describeRegion(*call)).captures)
@@ -126,6 +128,18 @@ Functions Program::reachableFrom(ArrayRef<Function *> roots) const {
 
 bool Program::isRecursive(Function &function) const {
   return reachableFrom(callees_.at(&function).getArrayRef()).contains(&function);
+}
+
+SmallVector<Function *> Program::targetsOf(const CallInst &call) const {
+  if (auto *callee = dyn_cast<Function>(call.getCalledOperand()))
+    return {callee};
+  return to_vector(make_filter_range(indirectTargets_, [&](const Function *target) {
+    return call.isIndirectCall() && target->getFunctionType() == call.getFunctionType();
+  }));
+}
+
+std::vector<CallInst *> Program::callersOf(const Function &function) const {
+  return callers_.lookup(&function);
 }
 
 Functions Program::leaderCode() const {

@@ -62,6 +62,8 @@ struct Kernel {
   int64_t get(Setting setting) const;
   void set(Setting setting, int64_t value) const;
   bool isSpmdForClang() const;
+  /// Where the threads go that `start` tells to run the region's code.
+  llvm::BasicBlock &regionCode() const;
   /// The calls that `teamCode` makes of the function with this name.
   std::vector<llvm::CallInst *> teamCallsOf(llvm::StringRef name) const;
 };
@@ -73,6 +75,9 @@ public:
   /// All that `roots` may call, themselves included, short of entering a parallel region.
   Functions reachableFrom(llvm::ArrayRef<llvm::Function *> roots) const;
   bool isRecursive(llvm::Function &function) const;
+  /// A call through a pointer may reach any function of its type whose address the program takes.
+  llvm::SmallVector<llvm::Function *> targetsOf(const llvm::CallInst &call) const;
+  std::vector<llvm::CallInst *> callersOf(const llvm::Function &function) const;
 
   // These two need the kernels' modes.
   /// What thread 0 of a generic kernel may run while the others wait.
@@ -88,6 +93,10 @@ public:
   std::vector<Kernel> kernels;
 
 private:
+  void noteCalls(llvm::Function &function);
+
+  std::vector<llvm::Function *> indirectTargets_;
+  llvm::DenseMap<const llvm::Function *, std::vector<llvm::CallInst *>> callers_;
   llvm::DenseMap<const llvm::Function *, Functions> callees_;
   llvm::DenseMap<const llvm::StoreInst *, const Region *> capturing_;
 };
@@ -105,11 +114,15 @@ llvm::Constant *reserveInSharedMemory(llvm::Module &module, uint64_t bytes, llvm
 /// Marks a function that, like a kernel, starts with a fresh copy of the runtime's thread state.
 inline constexpr llvm::StringLiteral ownThreadAttribute = "opencuda-own-thread";
 
-// The steps, in the order in which they run; each has a file of its own.
+/// Whether the kernel's `distribute` loop is not the outer half of a `distribute parallel for`.
+bool hasLoneDistribute(const Kernel &kernel);
+
+// The steps, in the order in which they run.
+void recoverLocals(llvm::Module &module);
 void lowerTasks(llvm::Module &module);
 void chooseModes(Program &program);
 void placeLocalVariables(const Program &program);
-void formGridStrideLoops(const Program &program);
+void rescheduleDistributeLoops(const Program &program);
 void lowerRegions(const Program &program);
 void passThreadState(llvm::Module &module);
 

@@ -145,9 +145,9 @@ void setThreads(const Kernel &kernel, int64_t threads) {
 }
 
 bool asksForThreadLimit(const Kernel &kernel) {
-  return any_of(ArrayRef<StringRef>{"omp_get_thread_limit", "omp_get_teams_thread_limit",
-                                    "omp_get_max_threads", "omp_get_num_procs"},
-                [&](StringRef name) { return !kernel.teamCallsOf(name).empty(); });
+  return any_of(
+      ArrayRef<StringRef>{"omp_get_thread_limit", "omp_get_max_threads", "omp_get_num_procs"},
+      [&](StringRef name) { return !kernel.teamCallsOf(name).empty(); });
 }
 
 /// Clang sizes the block for a num_threads clause only where the region is the whole kernel.

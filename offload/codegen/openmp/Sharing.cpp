@@ -1,9 +1,11 @@
 // Decides where each local variable lives. One thread cannot read another's stack, so a variable
-// that others use must be in shared or global memory. Clang moves there every variable whose
-// address is taken, and misses temporaries; with the whole program in view we can be exact.
+// that others may use moves to shared memory, or to the runtime's stack or heap.
 #include "offload/codegen/openmp/PointerUses.h"
 
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
 
 #include <optional>
 
@@ -12,66 +14,53 @@ namespace {
 
 using namespace llvm;
 
-/// Half of what a block may declare, which leaves room for the runtime's and the program's own.
-constexpr uint64_t sharedBytesPerKernel = 24 * 1024;
-/// The driver reserves a kernel's frame for every thread that the GPU can hold.
-constexpr uint64_t largestInFrame = 128 * 1024;
-/// What Clang assumes of `__kmpc_alloc_shared`.
+/// A block may declare 48 KiB. The rest is for the runtime's state and the regions' arguments.
+constexpr uint64_t sharedBytesPerKernel = 40 * 1024;
+/// What `__opencuda_omp_allocate_local` guarantees.
 constexpr Align runtimeAlignment = Align::Constant<16>();
 
 enum class Home { Frame, SharedMemory, Runtime };
 
-struct Variable {
-  Instruction *definition;
-  /// Empty for a variable-length array.
-  std::optional<uint64_t> bytes;
-  Align alignment;
-  Home home;
+/// Empty for a variable-length array.
+std::optional<uint64_t> fixedBytes(const AllocaInst &variable) {
+  return variable.getAllocationSize(variable.getDataLayout());
+}
 
-  explicit Variable(Instruction &instruction) : definition(&instruction) {
-    if (auto *slot = dyn_cast<AllocaInst>(definition)) {
-      bytes = slot->getAllocationSize(slot->getDataLayout());
-      alignment = slot->getAlign();
-      home = Home::Frame;
-      return;
-    }
-    if (auto *size = dyn_cast<ConstantInt>(definition->getOperand(0)))
-      bytes = size->getZExtValue();
-    alignment = runtimeAlignment;
-    home = Home::Runtime;
-  }
-};
+uint64_t declaredSharedBytes(const Module &module) {
+  uint64_t bytes = 0;
+  for (const GlobalVariable &variable : module.globals())
+    if (variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
+      bytes += module.getDataLayout().getTypeAllocSize(variable.getValueType());
+  return bytes;
+}
 
 class Planner {
 public:
   explicit Planner(const Program &program)
       : program_(program), leaderCode_(program.leaderCode()),
-        concurrentCode_(program.concurrentCode()), sharedBytes_(program.kernels.size()),
-        hasBroadcasts_(program.module.getFunction("__kmpc_copyprivate") != nullptr) {}
+        concurrentCode_(program.concurrentCode()),
+        sharedBytes_(program.kernels.size(), declaredSharedBytes(program.module)) {}
 
-  Home chooseHome(const Variable &variable) {
-    if (!variable.bytes)
-      return variable.home;
+  Home chooseHome(AllocaInst &variable) {
     if (!isUsedByOthers(variable))
-      return *variable.bytes > largestInFrame ? variable.home : Home::Frame;
+      return Home::Frame;
     // One place will do only if one call of the function is in progress at a time.
-    Function &function = *variable.definition->getFunction();
+    Function &function = *variable.getFunction();
+    std::optional<uint64_t> bytes = fixedBytes(variable);
     bool isSingle = !concurrentCode_.contains(&function) && !program_.isRecursive(function);
-    return isSingle && claimSharedMemory(function, alignTo(*variable.bytes, variable.alignment))
+    return isSingle && bytes && claimSharedMemory(function, alignTo(*bytes, variable.getAlign()))
                ? Home::SharedMemory
                : Home::Runtime;
   }
 
 private:
-  bool isUsedByOthers(const Variable &variable) const {
-    Function *function = variable.definition->getFunction();
-    bool leads = leaderCode_.contains(function);
-    bool mayBePublished = variable.home == Home::Runtime && concurrentCode_.contains(function);
-    if (!leads && !mayBePublished && !hasBroadcasts_)
+  bool isUsedByOthers(AllocaInst &variable) const {
+    bool leads = leaderCode_.contains(variable.getFunction());
+    if (!leads && !concurrentCode_.contains(variable.getFunction()))
       return false;
-    PointerUses uses = findUses(program_, {variable.definition});
-    return uses.isBroadcast || (mayBePublished && uses.escapes) ||
-           (leads && (uses.escapes || uses.entersTask || !uses.captures.empty()));
+    PointerUses uses = findUses(program_, {&variable});
+    return uses.escapes || uses.isBroadcast ||
+           (leads && (uses.entersTask || !uses.captures.empty()));
   }
 
   bool claimSharedMemory(Function &function, uint64_t bytes) {
@@ -90,60 +79,94 @@ private:
   Functions leaderCode_;
   Functions concurrentCode_;
   std::vector<uint64_t> sharedBytes_;
-  bool hasBroadcasts_;
 };
 
-Value *reserveInRuntime(Function &function, uint64_t bytes, Align alignment) {
-  IRBuilder<> builder(&function.getEntryBlock(),
-                      function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  uint64_t slack = alignment > runtimeAlignment ? alignment.value() - 1 : 0;
-  Value *size = builder.getInt64(bytes + slack);
-  Value *memory = callRuntime(builder, "__kmpc_alloc_shared", builder.getPtrTy(), size);
-  Value *aligned = memory;
-  if (slack) {
-    Value *address = builder.CreatePtrToInt(memory, builder.getInt64Ty());
-    aligned = builder.CreatePtrAdd(memory, builder.CreateAnd(builder.CreateNeg(address), slack));
+/// Where the variable's life ends: at each return, and for an array of variable length where the
+/// stack is cut back to a mark from before it.
+std::vector<Instruction *> findEnds(AllocaInst &variable) {
+  DominatorTree dominators(*variable.getFunction());
+  std::vector<Instruction *> ends;
+  for (Instruction &instruction : instructions(*variable.getFunction())) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (isa<ReturnInst>(instruction) ||
+        (call && call->getIntrinsicID() == Intrinsic::stackrestore &&
+         dominators.dominates(call->getArgOperand(0), &variable)))
+      ends.push_back(&instruction);
   }
-  for (BasicBlock &block : function)
-    if (isa<ReturnInst>(block.getTerminator())) {
-      builder.SetInsertPoint(block.getTerminator());
-      callRuntime(builder, "__kmpc_free_shared", builder.getVoidTy(), {memory, size});
-    }
-  return aligned;
+  return ends;
 }
 
-void move(const Variable &variable, Home home) {
-  Instruction &old = *variable.definition;
-  for (User *user : make_early_inc_range(old.users()))
-    if (auto *call = dyn_cast<CallInst>(user))
-      if (call->isLifetimeStartOrEnd() || calleeName(*call) == "__kmpc_free_shared")
-        call->eraseFromParent();
+/// In a kernel's own function, only the threads that run the region's code have the variable.
+Instruction *findBeginning(const Program &program, AllocaInst &variable) {
+  for (const Kernel &kernel : program.kernels)
+    if (kernel.start->getParent() == variable.getParent())
+      return &kernel.regionCode().front();
+  return &variable;
+}
 
-  Function &function = *old.getFunction();
-  if (home == Home::Frame)
-    old.replaceAllUsesWith(reserveInFrame(function, *variable.bytes, variable.alignment));
-  else if (home == Home::Runtime)
-    old.replaceAllUsesWith(reserveInRuntime(function, *variable.bytes, variable.alignment));
-  else
-    old.replaceAllUsesWith(reserveInSharedMemory(*function.getParent(), *variable.bytes,
-                                                 variable.alignment, "team_variable"));
-  old.eraseFromParent();
+Value *reserveInRuntime(const Program &program, AllocaInst &variable) {
+  // Holds the memory while there is any, since an end may be reached without it.
+  Function &function = *variable.getFunction();
+  AllocaInst *held = reserveInFrame(function, sizeof(uint64_t), Align(sizeof(uint64_t)));
+  IRBuilder<> builder(held->getNextNode());
+  Value *nothing = ConstantPointerNull::get(builder.getPtrTy());
+  builder.CreateStore(nothing, held);
+  for (Instruction *end : findEnds(variable)) {
+    builder.SetInsertPoint(end);
+    callRuntime(builder, "__opencuda_omp_free_local", builder.getVoidTy(),
+                builder.CreateLoad(builder.getPtrTy(), held));
+    builder.CreateStore(nothing, held);
+  }
+
+  builder.SetInsertPoint(findBeginning(program, variable));
+  Value *bytes = builder.CreateMul(
+      builder.CreateZExt(variable.getArraySize(), builder.getInt64Ty()),
+      builder.getInt64(variable.getDataLayout().getTypeAllocSize(variable.getAllocatedType())));
+  uint64_t slack = variable.getAlign() > runtimeAlignment ? variable.getAlign().value() - 1 : 0;
+  Value *memory = callRuntime(builder, "__opencuda_omp_allocate_local", builder.getPtrTy(),
+                              builder.CreateAdd(bytes, builder.getInt64(slack)));
+  builder.CreateStore(memory, held);
+  Value *address = builder.CreatePtrToInt(memory, builder.getInt64Ty());
+  return builder.CreatePtrAdd(memory, builder.CreateAnd(builder.CreateNeg(address), slack));
+}
+
+void move(const Program &program, AllocaInst &variable, Home home) {
+  for (User *user : make_early_inc_range(variable.users()))
+    if (auto *marker = dyn_cast<LifetimeIntrinsic>(user))
+      marker->eraseFromParent();
+  variable.replaceAllUsesWith(
+      home == Home::Runtime ? reserveInRuntime(program, variable)
+                            : reserveInSharedMemory(*variable.getModule(), *fixedBytes(variable),
+                                                    variable.getAlign(), "team_variable"));
+  variable.eraseFromParent();
+}
+
+/// Clang copies a kernel's parameters into their variables before it sends the waiting threads
+/// away. Once a variable is shared, a late thread's copy would undo what thread 0 has done to it.
+void sinkParameterCopies(const Kernel &kernel) {
+  BasicBlock::iterator place = kernel.regionCode().begin();
+  BasicBlock &entry = *kernel.start->getParent();
+  for (Instruction &instruction :
+       make_early_inc_range(make_range(entry.begin(), kernel.start->getIterator())))
+    if (!isa<AllocaInst>(instruction))
+      instruction.moveBefore(place);
 }
 
 } // namespace
 
 void placeLocalVariables(const Program &program) {
+  for (const Kernel &kernel : program.kernels)
+    sinkParameterCopies(kernel);
+
   Planner planner(program);
-  std::vector<std::pair<Variable, Home>> moves;
+  std::vector<std::pair<AllocaInst *, Home>> moves;
   for (Function &function : program.module)
     for (Instruction &instruction : instructions(function))
-      if (isLocalVariable(instruction)) {
-        Variable variable(instruction);
-        if (Home home = planner.chooseHome(variable); home != variable.home)
+      if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+        if (Home home = planner.chooseHome(*variable); home != Home::Frame)
           moves.emplace_back(variable, home);
-      }
-  for (auto &[variable, home] : moves)
-    move(variable, home);
+  for (auto [variable, home] : moves)
+    move(program, *variable, home);
 }
 
 } // namespace opencuda::codegen::openmp

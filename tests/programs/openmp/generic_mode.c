@@ -90,6 +90,20 @@ static void threadsSeeEachOthersVariables(void) {
     CHECK_EQ(seen[i], (i + 1) % 8 * 10);
 }
 
+static void privateArrayHasVariableLength(int length) {
+  int values[length];
+  int sums[2] = {0};
+#pragma omp target teams num_teams(2) private(values) map(sums)
+  {
+#pragma omp parallel for
+    for (int i = 0; i < length; ++i)
+      values[i] = i;
+    for (int i = 0; i < length; ++i)
+      sums[omp_get_team_num()] += values[i];
+  }
+  CHECK_EQ(sums[0] + sums[1], length * (length - 1));
+}
+
 /// Clang alone would give every thread a copy of `count`.
 static void teamHasOneCopyOfFirstprivate(void) {
   int count = 100;
@@ -113,5 +127,7 @@ int main(void) {
   nestedRegionsHaveOneThread();
   variablesOutgrowSharedMemory();
   threadsSeeEachOthersVariables();
+  privateArrayHasVariableLength(10);
+  privateArrayHasVariableLength(1000);
   teamHasOneCopyOfFirstprivate();
 }

@@ -69,6 +69,17 @@ static void lastIterationSetsLastprivate(int n) {
   CHECK_EQ(last, 2 * (n - 1));
 }
 
+/// Clang schedules this as if a `parallel for` followed.
+static void teamsLoopApartFromTarget(void) {
+#pragma omp target map(counts)
+#pragma omp teams loop
+  for (int row = 0; row < 10; ++row)
+#pragma omp parallel for
+    for (int column = 0; column < 7; ++column)
+      ++counts[7 * row + column];
+  checkEachRanOnce(70);
+}
+
 int main(void) {
   requireDevice();
   const int lengths[] = {1, 31, 129, capacity};
@@ -84,4 +95,5 @@ int main(void) {
   }
   collapsedLoops(37, 53);
   chunksGoRoundRobin();
+  teamsLoopApartFromTarget();
 }

@@ -1,8 +1,8 @@
-// Folds the two loops of `distribute parallel for` into the one that a CUDA programmer writes.
+// Mends and improves the default schedule of `distribute` in kernels that Clang takes for SPMD.
 //
-// By default Clang deals out one block's worth of iterations at a time, and starts the parallel
-// region anew, reduction and all, for each. Starting it once, with the whole grid as the stride,
-// gives every thread the same iterations.
+// Clang deals out one block's worth of iterations at a time, and starts the parallel region anew,
+// reduction and all, for each. Starting it once, with the whole grid as the stride, gives every
+// thread the same iterations in the one loop that a CUDA programmer writes.
 #include "offload/codegen/openmp/Program.h"
 #include "runtime/device/Abi.h"
 
@@ -17,6 +17,7 @@ using namespace llvm;
 using device::Schedule;
 
 constexpr unsigned scheduleOperand = 2;
+constexpr unsigned lowerBoundOperand = 4;
 constexpr unsigned chunkOperand = 8;
 
 /// The function's only call that starts a loop of this kind, if it has this schedule.
@@ -67,32 +68,62 @@ bool runOnce(Loop &loop) {
   return true;
 }
 
-void formGridStrideLoop(const Region &region) {
-  Function &teams = *region.call->getFunction();
-  CallInst *outer =
-      findLoopStart(teams, "__kmpc_distribute_static_init_", Schedule::DistributeChunked);
+/// The start of the kernel's `distribute` loop, if that deals out a block's worth at a time.
+CallInst *findBlockwiseLoop(const Kernel &kernel) {
+  for (Function *function : kernel.teamCode)
+    if (CallInst *start =
+            findLoopStart(*function, "__kmpc_distribute_static_init_", Schedule::DistributeChunked))
+      return isBlockSize(start->getArgOperand(chunkOperand)) ? start : nullptr;
+  return nullptr;
+}
+
+/// The region of a `distribute parallel for` captures the team's lower bound first.
+bool takesBoundsFrom(const Region &region, const CallInst &distribute) {
+  if (region.captures.empty())
+    return false;
+  Value *first = region.captures.front()->getValueOperand();
+  while (auto *conversion = dyn_cast<CastInst>(first))
+    first = conversion->getOperand(0);
+  return isa<LoadInst>(first) &&
+         cast<LoadInst>(first)->getPointerOperand() == distribute.getArgOperand(lowerBoundOperand);
+}
+
+void formGridStrideLoop(const Region &region, CallInst &outer) {
   CallInst *inner =
       findLoopStart(*region.outlined, "__kmpc_for_static_init_", Schedule::StaticChunked);
-  if (!outer || !inner || !isBlockSize(outer->getArgOperand(chunkOperand)) ||
-      !isOne(inner->getArgOperand(chunkOperand)) || !isUniform(region.condition()) ||
+  if (!inner || !isOne(inner->getArgOperand(chunkOperand)) || !isUniform(region.condition()) ||
       !isUniform(region.threads()))
     return;
 
-  DominatorTree dominators(teams);
+  DominatorTree dominators(*outer.getFunction());
   LoopInfo loops(dominators);
   Loop *loop = loops.getLoopFor(region.call->getParent());
   if (!loop || !runOnce(*loop))
     return;
-  setSchedule(*outer, Schedule::DistributeNothing);
+  setSchedule(outer, Schedule::DistributeNothing);
   setSchedule(*inner, Schedule::GridStride);
 }
 
 } // namespace
 
-void formGridStrideLoops(const Program &program) {
-  for (const Kernel &kernel : program.kernels)
-    if (kernel.mode == Mode::Spmd)
-      formGridStrideLoop(*kernel.regions.front());
+bool hasLoneDistribute(const Kernel &kernel) {
+  CallInst *loop = findBlockwiseLoop(kernel);
+  return loop &&
+         none_of(kernel.regions, [&](Region *region) { return takesBoundsFrom(*region, *loop); });
+}
+
+void rescheduleDistributeLoops(const Program &program) {
+  for (const Kernel &kernel : program.kernels) {
+    CallInst *loop = findBlockwiseLoop(kernel);
+    if (!loop)
+      continue;
+    // For `teams loop` inside a separate `target`, Clang runs only each chunk's first iteration.
+    if (hasLoneDistribute(kernel))
+      loop->setArgOperand(chunkOperand,
+                          ConstantInt::get(loop->getArgOperand(chunkOperand)->getType(), 1));
+    else if (kernel.mode == Mode::Spmd)
+      formGridStrideLoop(*kernel.regions.front(), *loop);
+  }
 }
 
 } // namespace opencuda::codegen::openmp

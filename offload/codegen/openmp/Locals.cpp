@@ -1,0 +1,62 @@
+// Brings every local variable back onto the stack, wherever Clang put it, so that one analysis of
+// the whole program can place them all.
+#include "offload/codegen/openmp/Program.h"
+
+#include <llvm/IR/ReplaceConstant.h>
+
+namespace opencuda::codegen::openmp {
+namespace {
+
+using namespace llvm;
+
+/// Clang asks the runtime for each variable whose address is taken.
+void recoverGlobalized(Module &module) {
+  for (CallInst *release : callsOf(module, "__kmpc_free_shared"))
+    release->eraseFromParent();
+  for (CallInst *allocation : callsOf(module, "__kmpc_alloc_shared")) {
+    Value *size = allocation->getArgOperand(0);
+    Align alignment = allocation->getRetAlign().valueOrOne();
+    if (auto *bytes = dyn_cast<ConstantInt>(size)) {
+      allocation->replaceAllUsesWith(
+          reserveInFrame(*allocation->getFunction(), bytes->getZExtValue(), alignment));
+    } else {
+      allocation->replaceAllUsesWith(new AllocaInst(Type::getInt8Ty(module.getContext()), 0, size,
+                                                    alignment, "", allocation->getIterator()));
+    }
+    allocation->eraseFromParent();
+  }
+}
+
+/// For several predefined allocators Clang turns a local variable into one uninitialised global,
+/// which all threads would share, and which for omp_const_mem_alloc cannot even be written.
+void recoverAllocated(Module &module) {
+  for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
+    if (!variable.hasInternalLinkage() || !isa<PoisonValue>(variable.getInitializer()))
+      continue;
+    convertUsersOfConstantsToInstructions(&variable);
+    auto *first = variable.use_empty() ? nullptr : dyn_cast<Instruction>(variable.user_back());
+    if (!first)
+      continue;
+    const DataLayout &layout = module.getDataLayout();
+    Value *local =
+        reserveInFrame(*first->getFunction(), layout.getTypeAllocSize(variable.getValueType()),
+                       layout.getPreferredAlign(&variable));
+    for (User *user : make_early_inc_range(variable.users()))
+      if (auto *generic = dyn_cast<AddrSpaceCastInst>(user)) {
+        generic->replaceAllUsesWith(local);
+        generic->eraseFromParent();
+      }
+    if (variable.getType() == local->getType())
+      variable.replaceAllUsesWith(local);
+    variable.eraseFromParent();
+  }
+}
+
+} // namespace
+
+void recoverLocals(Module &module) {
+  recoverGlobalized(module);
+  recoverAllocated(module);
+}
+
+} // namespace opencuda::codegen::openmp
