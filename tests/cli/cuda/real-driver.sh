@@ -27,7 +27,6 @@ mock: launch on device 1
 mock: context on device 1
 mock: PTX sm_80 on device 1
 mock: launch on device 1
-mock: unload on device 1
 EOF
 succeeds opencuda --offload-arch=compute_80 main.cu unused.cu
 OPENCUDA_DEVICES=real LD_LIBRARY_PATH=$OPENCUDA_BUILD/tests/mock MOCK_VERSION=12000 \

@@ -1,4 +1,6 @@
 // C++ on the device: templates, lambdas, recursion, function pointers, virtual calls, new.
+// flags:
+// flags: -O0
 #include "mirror.h"
 
 #include <new>
