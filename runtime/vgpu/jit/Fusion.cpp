@@ -46,6 +46,13 @@ private:
            isContractible(instruction);
   }
 
+  /// ptxas fuses within a basic block.
+  static bool canAbsorb(const Instruction &sum, const Instruction &multiply,
+                        const Instruction *blockStart) {
+    return isSum(sum) && sum.modifiers == multiply.modifiers && blockStart <= &multiply &&
+           &multiply < &sum;
+  }
+
   Product *productIn(const Operand &operand) {
     if (operand.kind != OperandKind::Register)
       return nullptr;
@@ -66,17 +73,20 @@ private:
           instruction.operands[0].kind == OperandKind::Register)
         products_[instruction.operands[0].index].multiply = &instruction;
 
-    for (const Instruction &instruction : source_.body)
+    const Instruction *blockStart = source_.body.data();
+    for (const Instruction &instruction : source_.body) {
+      if (instruction.isLabel())
+        blockStart = &instruction;
       for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
         const Operand &operand = instruction.operands[i];
         const Instruction *multiply =
             operand.kind == OperandKind::Register ? products_[operand.index].multiply : nullptr;
         const bool expected = multiply && (i == 0 ? multiply == &instruction
-                                                  : isSum(instruction) && instruction.modifiers ==
-                                                                              multiply->modifiers);
+                                                  : canAbsorb(instruction, *multiply, blockStart));
         if (!expected)
           mention(operand);
       }
+    }
     for (const auto *operands : {&source_.results, &source_.parameters})
       for (const Operand &operand : *operands)
         mention(operand);

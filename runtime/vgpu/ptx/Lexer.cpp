@@ -98,6 +98,8 @@ Token Lexer::next() {
     return takeString();
   if (rest_.starts_with("/*"))
     return take(TokenKind::Invalid, 2);
+  if (c == ',' || c == ';')
+    return take(TokenKind::Punctuation, 1);
   if (std::ranges::find(doubles, rest_.substr(0, 2)) != std::end(doubles))
     return take(TokenKind::Punctuation, 2);
   const bool known = singles.find(c) != std::string_view::npos;

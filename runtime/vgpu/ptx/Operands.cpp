@@ -202,8 +202,9 @@ Operand Parser::parseNamed() {
 
 Operand Parser::parseConstant(int minPrecedence) {
   Operand left = parseUnary();
-  while (token_.kind == TokenKind::Punctuation) {
-    const auto *op = std::ranges::find(binaryOperators, token_.text, &BinaryOperator::spelling);
+  while (!at(",")) {
+    const auto *op = std::ranges::find_if(
+        binaryOperators, [&](const BinaryOperator &row) { return at(row.spelling); });
     if (op == std::end(binaryOperators) || op->precedence <= minPrecedence)
       break;
     advance();

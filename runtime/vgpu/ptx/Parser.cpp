@@ -45,10 +45,6 @@ Token Parser::advance() {
   return taken;
 }
 
-bool Parser::at(std::string_view punctuation) const {
-  return token_.kind == TokenKind::Punctuation && token_.text == punctuation;
-}
-
 bool Parser::atDotted(std::string_view word) const {
   return token_.kind == TokenKind::Dotted && token_.text == word;
 }

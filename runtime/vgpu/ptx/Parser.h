@@ -49,7 +49,11 @@ private:
 
   // Tokens, and the module's top level: Parser.cpp
   Token advance();
-  bool at(std::string_view punctuation) const;
+  bool at(std::string_view punctuation) const {
+    // No punctuation has more than two characters, and memcmp would be most of a parse.
+    return token_.kind == TokenKind::Punctuation && token_.text.size() == punctuation.size() &&
+           token_.text.front() == punctuation.front() && token_.text.back() == punctuation.back();
+  }
   bool atDotted(std::string_view word) const;
   bool accept(std::string_view punctuation);
   bool acceptDotted(std::string_view word);

@@ -141,12 +141,13 @@ TEST(Float, Conversions) {
 }
 
 TEST(Float, SixteenBitArithmetic) {
-  expectCases(halves, anyHalfNaN,
-              {
-                  {"add.f16 hd, ha, hb", IS(bits(Half(double(h(a)) + double(h(b)))))},
-                  {"fma.rn.f16 hd, ha, hb, hc", IS(bits(Half(double(h(a)) * double(h(b)) + double(h(c)))))},
-                  {"neg.f16 hd, ha", IS(a ^ 0x8000)},
-              });
+  expectCases(
+      halves, anyHalfNaN,
+      {
+          {"add.f16 hd, ha, hb", IS(bits(Half(double(h(a)) + double(h(b)))))},
+          {"fma.rn.f16 hd, ha, hb, hc", IS(bits(Half(double(h(a)) * double(h(b)) + double(h(c)))))},
+          {"neg.f16 hd, ha", IS(a ^ 0x8000)},
+      });
   expectCases(floats, anyHalfPairNaN,
               {
                   {"mul.f16x2 d, a, b",
@@ -203,6 +204,7 @@ TEST(Float, FusesOnlyWithoutARoundingMode) {
                   {"mul.f32 %r7, a, b; mov.b32 a, 0; sub.f32 d, %r7, c",
                    IS(bits(std::fma(f(a), f(b), -f(c))))},
                   {"mul.f32 %r7, a, b; sub.f32 d, c, %r7", IS(bits(std::fma(-f(a), f(b), f(c))))},
+                  {"mul.f32 %r7, a, b; L: add.f32 d, c, %r7", IS(bits(f(a) * f(b) + f(c)))},
                   {"mul.rn.f32 %r7, a, b; add.f32 d, c, %r7", IS(bits(f(a) * f(b) + f(c)))},
                   {"mul.f32 %r7, a, b; add.rn.f32 d, c, %r7", IS(bits(f(a) * f(b) + f(c)))},
                   {"mul.f32 %r7, a, b; st.b32 [%x0+24], %r7; add.f32 d, c, %r7",

@@ -128,7 +128,8 @@ Value *addressOf(Emitter &e, const Access &access) {
   return e.ir.CreateAdd(e.machine.addressOf(*access.variable), e.constant(64, access.offset));
 }
 
-/// Where each of this lane's elements lies, for wmma.load and wmma.store.
+/// Where this lane's elements lie, for wmma.load and wmma.store. A run that is contiguous in memory
+/// takes one access, unless its elements are doubles.
 std::vector<Access> elementAccesses(Emitter &e, unsigned position, Fragment fragment,
                                     bool transposed) {
   const bool rowsAreContiguous = (e.choose({"row", "col"}) == 0) != transposed;
@@ -145,10 +146,12 @@ std::vector<Access> elementAccesses(Emitter &e, unsigned position, Fragment frag
   };
   const auto [g, t] = laneCoordinates(e);
   Value *first = advance(addressOf(e, start), g, e.ir.CreateMul(t, e.constant(64, fragment.run())));
-  std::vector<Access> accesses(fragment.elements(), {.space = start.space});
-  for (unsigned i = 0; i < accesses.size(); ++i)
-    accesses[i].address =
-        advance(first, e.constant(64, fragment.row(i)), e.constant(64, fragment.column(i)));
+  const unsigned step = rowsAreContiguous && fragment.element != Element::F64 ? fragment.run() : 1;
+  std::vector<Access> accesses;
+  for (unsigned i = 0; i < fragment.elements(); i += step)
+    accesses.push_back({.space = start.space,
+                        .address = advance(first, e.constant(64, fragment.row(i)),
+                                           e.constant(64, fragment.column(i)))});
   return accesses;
 }
 
@@ -164,8 +167,9 @@ void loadFragment(Emitter &e) {
     return;
   overWarp(e, converge);
   Values elements;
-  for (const Access &access : elementAccesses(e, 1, fragment, role == B))
-    elements.append(e.machine.load(access, bitsIn(fragment.element), 1));
+  const std::vector<Access> accesses = elementAccesses(e, 1, fragment, role == B);
+  for (const Access &access : accesses)
+    elements.append(e.machine.load(access, 32 * fragment.words() / accesses.size(), 1));
   overWarp(e, converge);
   writeFragment(e, elements, fragment);
 }
@@ -175,9 +179,11 @@ void storeFragment(Emitter &e) {
   const Fragment fragment{shape.m, shape.n, elementOf(e, 0), true};
   if (!fillsRegisters(e, fragment))
     return;
-  const Values elements = regroup(e, readWords(e, 1, fragment), bitsIn(fragment.element));
+  const std::vector<Access> accesses = elementAccesses(e, 0, fragment, false);
+  const Values elements =
+      regroup(e, readWords(e, 1, fragment), 32 * fragment.words() / accesses.size());
   overWarp(e, converge);
-  for (const auto &[access, element] : llvm::zip(elementAccesses(e, 0, fragment, false), elements))
+  for (const auto &[access, element] : llvm::zip(accesses, elements))
     e.machine.store(access, {element});
   overWarp(e, converge);
 }

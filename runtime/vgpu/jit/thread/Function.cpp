@@ -12,6 +12,9 @@ namespace opencuda::vgpu::jit {
 
 namespace {
 
+/// In instructions of PTX. Parts of LLVM's code generator take time quadratic in a block's length.
+constexpr unsigned longestBlock = 256;
+
 /// A register that was never written holds some value. LLVM's undef may be a different one at each
 /// use, and spoils whatever it touches.
 void zeroUndefinedValues(llvm::Function &function) {
@@ -40,11 +43,14 @@ std::optional<Failure> ThreadMachine::translate() {
   ir_.CreateStore(ir_.getInt32(0), turnAccesses_);
   bindParameters();
 
+  unsigned translated = 0;
   const auto stridedLoops = findStridedLoops(source_);
   for (const ptx::Instruction &instruction : source_.body) {
     current_ = &instruction;
     if (const auto loop = stridedLoops.find(current_); loop != stridedLoops.end())
       countTowardTurn(loop->second);
+    if (++translated % longestBlock == 0)
+      continueAt(newBlock());
     if (instruction.isLabel())
       continueAt(blockOf(instruction.operands.front()));
     else
