@@ -47,7 +47,7 @@ std::string firstUser(const Value &value) {
 }
 
 StringRef advice(StringRef name, image::Model model) {
-  if (name.starts_with("__kmpc_") || name.starts_with("__tgt_") || name.starts_with("omp_"))
+  if (name.starts_with("__kmpc_") || name.starts_with("__tgt_") || name.starts_with("omp"))
     return "this OpenMP construct or routine is not available inside a target region";
   if (name.starts_with("__nv_"))
     return "the device math library does not have it";

@@ -45,10 +45,11 @@ bool sharesAmongThreads(const Nesting &nesting) {
 }
 
 /// A worksharing construct's reduction variable must be shared in the construct that it binds to.
-/// So of a `teams` or `parallel` and the separate loop that binds to it, one has the clause.
+/// So of a `teams` or `parallel` and the separate loop that binds to it, one has the clause;
+/// and a `for` with no `parallel` has one thread, and needs none.
 bool takesReduction(const Nesting &nesting, const Directive &directive) {
   if (directive.has(For) || directive.has(ParallelLoop))
-    return has(nesting, Parallel) || !has(nesting, Teams);
+    return has(nesting, Parallel);
   return directive.has(Teams) || directive.has(Simd) || directive.has(ThreadLoop) ||
          (directive.has(Parallel) && !sharesAmongThreads(nesting));
 }

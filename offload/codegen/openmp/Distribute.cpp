@@ -88,6 +88,23 @@ bool takesBoundsFrom(const Region &region, const CallInst &distribute) {
          cast<LoadInst>(first)->getPointerOperand() == distribute.getArgOperand(lowerBoundOperand);
 }
 
+/// Clang widens a 32-bit counter to compare it with the bound, and the whole loop follows into 64
+/// bits. Compared as unsigned, the counter may also step past INT_MAX.
+void keepCounterNarrow(Argument &upperBound) {
+  for (User *user : make_early_inc_range(upperBound.users())) {
+    auto *test = dyn_cast<ICmpInst>(user);
+    auto *widened = test ? dyn_cast<SExtInst>(test->getOperand(0)) : nullptr;
+    if (!widened || !test->isUnsigned() || !isa<PHINode>(widened->getOperand(0)))
+      continue;
+    auto *counter = cast<PHINode>(widened->getOperand(0));
+    test->setOperand(0, counter);
+    test->setOperand(1, IRBuilder<>(test).CreateTrunc(&upperBound, counter->getType()));
+    for (Value *next : counter->incoming_values())
+      if (auto *step = dyn_cast<BinaryOperator>(next))
+        step->setHasNoSignedWrap(false);
+  }
+}
+
 void formGridStrideLoop(const Region &region, CallInst &outer) {
   CallInst *inner =
       findLoopStart(*region.outlined, "__kmpc_for_static_init_", Schedule::StaticChunked);
@@ -102,6 +119,7 @@ void formGridStrideLoop(const Region &region, CallInst &outer) {
     return;
   setSchedule(outer, Schedule::DistributeNothing);
   setSchedule(*inner, Schedule::GridStride);
+  keepCounterNarrow(*region.outlined->getArg(Region::firstCapturedParameter + 1));
 }
 
 } // namespace
