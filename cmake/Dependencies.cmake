@@ -5,8 +5,11 @@ find_package(Threads REQUIRED)
 find_library(OPENCUDA_LLVM_LIBRARY LLVM PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(OPENCUDA_CLANG_LIBRARY clang-cpp PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(OPENCUDA_ZSTD_LIBRARY zstd REQUIRED)
+find_program(OPENCUDA_PTXAS_ON_PATH ptxas)
+file(REAL_PATH ${OPENCUDA_PTXAS_ON_PATH} ptxas)
+string(REGEX REPLACE "/bin/[^/]*$" "" toolkit_on_path ${ptxas})
 find_path(OPENCUDA_CUDA_INCLUDE cuda_runtime_api.h
-  HINTS ENV CUDA_HOME ENV CUDA_PATH
+  HINTS ENV CUDA_HOME ENV CUDA_PATH ${toolkit_on_path}
   PATHS /usr/local/cuda $ENV{XDG_DATA_HOME}/opencuda/cuda $ENV{HOME}/.local/share/opencuda/cuda
   PATH_SUFFIXES include targets/x86_64-linux/include REQUIRED)
 

@@ -20,9 +20,15 @@ foreach(program IN LISTS programs)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-program.sh ${CMAKE_CURRENT_SOURCE_DIR}/${program})
 endforeach()
 
+file(GLOB samples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/samples/*.c*)
+foreach(sample IN LISTS samples)
+  add_test(NAME ${sample} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-program.sh ${PROJECT_SOURCE_DIR}/${sample})
+endforeach()
+
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*/*.sh)
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
 
-set_tests_properties(${programs} ${scripts} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+set_tests_properties(${programs} ${samples} ${scripts}
+  PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)

@@ -131,7 +131,8 @@ Error planAndRun(BuildContext &context, std::vector<std::string> texts, Schedule
 }
 
 Error build(const Invocation &invocation) {
-  if (Error error = checkInputs(invocation))
+  if (invocation.noToolkit) return usageError("--no-toolkit is not supported yet: a build needs NVIDIA's CUDA toolkit");
+if (Error error = checkInputs(invocation))
     return error;
   auto toolkit = findToolkit(invocation.toolkitRoot, invocation.assembler);
   if (!toolkit)

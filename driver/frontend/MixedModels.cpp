@@ -5,6 +5,9 @@
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
 
 #include <deque>
 
@@ -100,6 +103,19 @@ public:
 
   void Initialize(ASTContext &context) override {
     withoutCuda([&] { MultiplexConsumer::Initialize(context); });
+  }
+
+  /// Inside an OpenMP construct Clang loses sight of the host function around it, and would take
+  /// <<<...>>> there for a launch from the device.
+  void InitializeSema(Sema &sema) override {
+    MultiplexConsumer::InitializeSema(sema);
+    sema.getPreprocessor().setTokenWatcher([&sema, inLaunch = false](const Token &token) mutable {
+      if (!token.is(inLaunch ? tok::semi : tok::lesslessless))
+        return;
+      inLaunch = !inLaunch;
+      sema.CUDA().CurCUDATargetCtx.Target =
+          inLaunch ? CUDAFunctionTarget::Host : CUDAFunctionTarget::HostDevice;
+    });
   }
 
   // Analysis needs CUDA on until the end of the file, so every request waits until then.

@@ -71,9 +71,7 @@ Error checkTriples(Invocation &invocation, StringRef triples) {
   return Error::success();
 }
 
-Error refuseNoToolkit(Invocation &, StringRef) {
-  return usageError("--no-toolkit is not supported yet: a build needs NVIDIA's CUDA toolkit");
-}
+
 
 Error ignore(Invocation &, StringRef) { return Error::success(); }
 
@@ -174,7 +172,7 @@ llvm::ArrayRef<Flag> driverFlags() {
       {{"--offload-device-only", "--cuda-device-only"},
        Nothing,
        set<&Invocation::deviceOnly, true>},
-      {{"--no-toolkit"}, Nothing, refuseNoToolkit},
+      {{"--no-toolkit"}, Nothing, set<&Invocation::noToolkit, true>},
       // These choose between parts of Clang's offload pipeline, which ours replaces.
       {{"--offload-new-driver", "--no-offload-new-driver", "--offload-link", "-foffload-lto",
         "-fno-offload-lto"},

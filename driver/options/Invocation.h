@@ -53,7 +53,8 @@ struct Invocation {
   /// -r: the result is an object again, with its device code still unlinked.
   bool partialLink = false;
 
-  std::string toolkitRoot;
+  bool noToolkit = false;
+std::string toolkitRoot;
   std::string assembler;
   /// 0: one for each core.
   unsigned jobs = 0;

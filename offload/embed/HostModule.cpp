@@ -14,7 +14,11 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral fatbinSection = ".nv_fatbin";
+/// Clang lists both models' kernels and variables in the first. libomptarget miscounts when it meets
+/// CUDA's there, so those move to the second.
 constexpr StringLiteral entrySection = "llvm_offload_entries";
+constexpr StringLiteral cudaEntrySection = "opencuda_cuda_entries";
+constexpr unsigned entryKindField = 2;
 constexpr uint32_t openmpModuleVersion = 1;
 /// The first priority that is not the implementation's: before the program's own constructors.
 constexpr int registrationPriority = 101;
@@ -125,19 +129,19 @@ Error embedDeviceUnits(Module &host, ArrayRef<DeviceUnit> units) {
   SmallVector<GlobalValue *> kept{addSection(host, deviceUnitSection, bytes),
                                   addConstant(host, guard, "opencuda.guard")};
   // Entries are reached only through their section's bounds, which --gc-sections ignores.
-  for (GlobalVariable &global : host.globals())
-    if (global.getSection() == entrySection)
-      kept.push_back(&global);
+  for (GlobalVariable &global : host.globals()) {
+if (global.getSection() != entrySection) continue;
+kept.push_back(&global);
+const Constant *kind = global.getInitializer()->getAggregateElement(entryKindField);
+if (kind->getUniqueInteger() == object::OFK_Cuda) global.setSection(cudaEntrySection);
+}
   appendToUsed(host, kept);
   return mirrorDeviceSymbols(host, units);
 }
 
 Error registerLinkedFatbin(Module &host, image::Model model, StringRef fatbin) {
-  const offloading::EntryArrayTy entries = offloading::getOffloadEntryArray(host, entrySection);
-  if (model == image::Model::OpenMP) {
-    registerOpenMP(host, entries, fatbin);
-    return Error::success();
-  }
+  if (model == image::Model::OpenMP) { registerOpenMP(host, offloading::getOffloadEntryArray(host, entrySection), fatbin); return Error::success(); }
+const offloading::EntryArrayTy entries = offloading::getOffloadEntryArray(host, cudaEntrySection);
   if (Error error = offloading::wrapCudaBinary(host, {}, entries, "",
                                                /*EmitSurfacesAndTextures=*/false))
     return error;

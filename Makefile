@@ -1,0 +1,45 @@
+# A thin front to CMake. Each target first installs what it needs, and says so.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+export OPENCUDA_BUILD := $(abspath $(BUILD))
+build = cmake --build "$(BUILD)" --parallel $(JOBS) --target
+
+.PHONY: all configure demo test lint bench gpu-check install clean
+.NOTPARALLEL:
+
+all: configure
+	$(build) driver/all offload/all runtime/all
+
+configure:
+	@scripts/setup.sh build
+	@test -f "$(BUILD)/build.ninja" || cmake -S . -B "$(BUILD)" -G Ninja
+
+demo: all
+	@scripts/demo.sh
+
+test: configure
+	@scripts/setup.sh test
+	$(build) all
+	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
+
+lint: all
+	@scripts/setup.sh lint
+	scripts/lint.sh
+
+bench: all
+	$(build) runtime-benchmarks
+	benchmarks/run.sh
+
+gpu-check: all
+	@scripts/setup.sh gpu-check
+	$(build) runtime-benchmarks nesting-sample
+	tests/gpu-check/pack.sh
+
+install: all
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+
+clean:
+	rm -rf "$(BUILD)"

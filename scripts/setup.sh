@@ -1,0 +1,107 @@
+#!/usr/bin/env bash
+# Installs what one kind of work needs, if it is missing. Packages come from Debian 12 and
+# conda-forge; on any other system this only names them.
+set -euo pipefail
+
+llvm=/usr/lib/llvm-22
+# The driver and the build both look here for a toolkit.
+own_toolkit=${XDG_DATA_HOME:-$HOME/.local/share}/opencuda/cuda
+
+missing=()
+
+# need PACKAGE EVIDENCE: the evidence is a file that the package brings, or a command.
+need() {
+  [[ -e $2 ]] || command -v "$2" >/dev/null || missing+=("$1")
+}
+
+stop() {
+  printf 'setup: %s\n' "$@" >&2
+  exit 1
+}
+
+install_debian_packages() {
+  ((${#missing[@]})) || return 0
+  if ! grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    stop "this is not Debian 12, so nothing is installed for you." \
+      "Install what Debian calls: ${missing[*]}"
+  fi
+  local as_root=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || stop "as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "setup: installing from Debian: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}"
+}
+
+# Fails if the machine has no conda client.
+install_from_conda_forge() {
+  local client verb=create
+  client=$(command -v micromamba mamba conda | head -n 1) || true
+  [[ -n $client ]] || return 1
+  [[ ! -d $own_toolkit/conda-meta ]] || verb=install
+  echo "setup: installing from conda-forge into $own_toolkit: $*"
+  "$client" "$verb" --quiet --yes --prefix "$own_toolkit" --override-channels \
+    --channel conda-forge cuda-version=13.0 "$@" || stop "$client could not install them."
+}
+
+has_toolkit() {
+  local root ptxas
+  ptxas=$(realpath "$(command -v ptxas || echo /)")
+  for root in "${CUDA_HOME:-}" "${CUDA_PATH:-}" "${ptxas%/bin/*}" /usr/local/cuda "$own_toolkit"; do
+    [[ -n $root && -x $root/bin/ptxas && -d $root/nvvm/libdevice ]] && return 0
+  done
+  return 1
+}
+
+case ${1:-} in
+build)
+  need cmake cmake
+  need ninja-build ninja
+  need g++ g++
+  need clang-22 $llvm/bin/clang
+  need lld-22 $llvm/bin/ld.lld
+  need llvm-22-dev $llvm/include/llvm/IR/Module.h
+  need libclang-22-dev $llvm/include/clang/AST/AST.h
+  need libclang-cpp22-dev $llvm/lib/libclang-cpp.so
+  need libclang-rt-22-dev $llvm/lib/clang/22/lib/linux/libclang_rt.asan-x86_64.a
+  need libomp-22-dev $llvm/lib/libomp.so
+  need liboffload-22-dev $llvm/lib/libomptarget.so
+  need libzstd-dev /usr/include/zstd.h
+  need libgtest-dev /usr/include/gtest/gtest.h
+  need libgmock-dev /usr/include/gmock/gmock.h
+  need libbenchmark-dev /usr/include/benchmark/benchmark.h
+  install_debian_packages
+  has_toolkit || install_from_conda_forge cuda-nvcc-tools cuda-nvvm-impl cuda-nvvm-tools \
+    cuda-cudart-dev cuda-driver-dev cuda-cccl cuda-crt-dev_linux-64 cuda-profiler-api \
+    libcurand-dev ||
+    stop "NVIDIA's CUDA toolkit (version 13) is missing, and Debian 12's is too old." \
+      "Install it and set CUDA_HOME, or put micromamba or conda on the PATH and run this again."
+  ;;
+test)
+  need jq jq
+  need xz-utils xz
+  install_debian_packages
+  PATH=$PATH:$own_toolkit/bin
+  { command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
+    install_from_conda_forge cuda-cuobjdump cuda-nvdisasm ||
+    stop "the tests need NVIDIA's cuobjdump and nvdisasm." \
+      "Put them, or micromamba or conda, on the PATH and run this again."
+  ;;
+lint)
+  need git git
+  need clang-format-22 clang-format-22
+  need clang-tidy-22 clang-tidy-22
+  need shellcheck shellcheck
+  install_debian_packages
+  ;;
+gpu-check)
+  need xz-utils xz
+  install_debian_packages
+  ;;
+*)
+  stop "usage: $0 build|test|lint|gpu-check"
+  ;;
+esac
