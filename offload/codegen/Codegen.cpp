@@ -31,7 +31,9 @@ public:
 
   bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
     const auto *remark = llvm::dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&info);
-    if (remark && !remark->isEnabled())
+    // As under nvcc, a `#pragma unroll` that cannot be met is no cause for a warning.
+    bool isUnmetHint = info.getKind() == llvm::DK_OptimizationFailure;
+    if (remark && (!remark->isEnabled() || (isUnmetHint && !isAnyRemarkEnabled())))
       return true;
     std::string text;
     llvm::raw_string_ostream stream(text);
@@ -57,7 +59,7 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
     return linked.takeError();
   llvm::Module &module = **linked;
   Backend backend(options);
-  defineVirtualTraps(module);
+  defineTraps(module);
 
   bool isOpenMP = options.model == image::Model::OpenMP;
   if (isOpenMP)

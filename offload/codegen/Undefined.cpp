@@ -63,10 +63,11 @@ StringRef advice(StringRef name, image::Model model) {
 
 } // namespace
 
-void defineVirtualTraps(Module &module) {
-  for (StringRef name : {"__cxa_pure_virtual", "__cxa_deleted_virtual"})
-    if (Function *function = module.getFunction(name); function && function->isDeclaration()) {
-      IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
+void defineTraps(Module &module) {
+  const Regex fatal("^(__cxa_(pure|deleted)_virtual$|_ZSt[0-9]+(__throw_|__glibcxx_assert_fail))");
+  for (Function &function : module)
+    if (function.isDeclaration() && fatal.match(function.getName())) {
+      IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &function));
       builder.CreateIntrinsic(Intrinsic::trap, {});
       builder.CreateUnreachable();
     }

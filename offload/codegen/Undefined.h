@@ -14,8 +14,9 @@ class Module;
 
 namespace opencuda::codegen {
 
-/// Defines what Clang puts in the virtual table for a pure or deleted function, as a trap.
-void defineVirtualTraps(llvm::Module &module);
+/// Defines as traps what C++ calls only once a program has gone wrong: pure and deleted virtual
+/// functions, and the standard library's ways of throwing.
+void defineTraps(llvm::Module &module);
 
 /// Users are noted before inlining hides them, and judged after dead code has gone.
 class UndefinedSymbols {

@@ -79,10 +79,11 @@ inline bool blockBarrierOr(bool vote) {
   return any != 0;
 }
 
-/// Atomics are relaxed; ordering comes from the fences. Both reach the whole device.
-inline void fence() { __scoped_atomic_thread_fence(__ATOMIC_ACQ_REL, __MEMORY_SCOPE_DEVICE); }
-inline void systemFence() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_SYSTEM); }
-inline void strongFence() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE); }
+// Atomics are relaxed, and ordering comes from the fences. These are written out because Clang's
+// scoped fences all reach the whole system, which is far slower.
+inline void fence() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+inline void strongFence() { asm volatile("fence.sc.gpu;" ::: "memory"); }
+inline void systemFence() { asm volatile("fence.sc.sys;" ::: "memory"); }
 
 template <typename T> T load(T &word) {
   return __scoped_atomic_load_n(&word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);

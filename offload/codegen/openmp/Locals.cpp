@@ -52,11 +52,27 @@ void recoverAllocated(Module &module) {
   }
 }
 
+/// A structure that is passed by value is a local variable too, but has no place that could move.
+void copyParameters(Function &function) {
+  for (Argument &parameter : function.args()) {
+    if (!parameter.hasByValAttr() || parameter.use_empty())
+      continue;
+    uint64_t bytes = parameter.getPassPointeeByValueCopySize(function.getDataLayout());
+    Align alignment = parameter.getParamAlign().valueOrOne();
+    AllocaInst *copy = reserveInFrame(function, bytes, alignment);
+    parameter.replaceAllUsesWith(copy);
+    IRBuilder<>(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
+        .CreateMemCpy(copy, alignment, &parameter, alignment, bytes);
+  }
+}
+
 } // namespace
 
 void recoverLocals(Module &module) {
   recoverGlobalized(module);
   recoverAllocated(module);
+  for (Function &function : module)
+    copyParameters(function);
 }
 
 } // namespace opencuda::codegen::openmp

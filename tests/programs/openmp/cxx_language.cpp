@@ -3,6 +3,7 @@
 // flags: -O2 -g
 #include "on_device.h"
 
+#include <array>
 #include <cmath>
 #include <complex>
 
@@ -69,6 +70,34 @@ static void threadsSeeTemporaries() {
     CHECK_EQ(values[i], 3 * i);
 }
 
+struct Filler {
+  int first[9];
+  int *values;
+
+  void fill() const {
+#pragma omp parallel for
+    for (int i = 0; i < 9; ++i)
+      values[i] = first[i];
+  }
+};
+
+static void fillFromCopy(Filler filler) { filler.fill(); }
+
+static void threadsSeeParametersPassedByValue() {
+  int values[9];
+#pragma omp target map(from : values)
+  fillFromCopy({{9, 8, 7, 6, 5, 4, 3, 2, 1}, values});
+  for (int i = 0; i < 9; ++i)
+    CHECK_EQ(values[i], 9 - i);
+}
+
+static void checkedAccessLinks(size_t index) {
+  std::array<int, 3> values = {4, 5, 6};
+#pragma omp target map(values)
+  values[0] = values.at(index);
+  CHECK_EQ(values[0], 6);
+}
+
 int twice(int x) { return omp_is_initial_device() ? -1 : 2 * x; }
 int thrice(int x) { return omp_is_initial_device() ? -1 : 3 * x; }
 #pragma omp declare target to(twice, thrice) indirect
@@ -98,6 +127,8 @@ int main() {
   globalsAreConstructedOnDevice();
   virtualCallsWork();
   threadsSeeTemporaries();
+  threadsSeeParametersPassedByValue();
+  checkedAccessLinks(2);
   hostPointerCallsDeviceFunction(twice, 14);
   hostPointerCallsDeviceFunction(thrice, 21);
   standardMathMatchesHost(0.75);
