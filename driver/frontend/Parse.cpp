@@ -92,7 +92,9 @@ public:
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
-                                                        llvm::StringRef file) override {
+                                                        llvm::StringRef path) override {
+    // This names the module, and so reaches the output.
+    const llvm::StringRef file = llvm::sys::path::filename(path);
     if (compiler.getLangOpts().CUDA && compiler.getLangOpts().OpenMPIsTargetDevice)
       return generateRegionsOfCudaFile(compiler,
                                        EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
@@ -134,7 +136,6 @@ llvm::Error runStep(const step::Parse &parse) {
   if (!compiler->ExecuteAction(action))
     return alreadyReported();
   llvm::Module &module = *action.takeModule().release();
-  module.setSourceFileName(llvm::sys::path::filename(module.getSourceFileName()).str());
 
   llvm::Error error = writeFile(parse.output, embed::toBitcode(module));
   if (!error && !parse.readList.empty())

@@ -71,7 +71,8 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
     arguments.insert(arguments.end(), {"-isystem", folder});
   if (!invocation_.hostDebugInfo && invocation_.device.debug == DeviceSettings::Debug::None) {
     // Run-time messages then name the file without its folder, and a moved tree builds the same.
-    arguments.emplace_back("-fdebug-compilation-dir=.");
+    arguments.insert(arguments.end(),
+                     {"-fdebug-compilation-dir=/anywhere", "-fdebug-prefix-map=/anywhere="});
     if (const llvm::StringRef folder = llvm::sys::path::parent_path(path_);
         !folder.empty() && !folder.contains('='))
       arguments.push_back(("-fdebug-prefix-map=" + folder + "/=").str());

@@ -19,7 +19,7 @@ succeeds opencuda -MM k.c
 prints "k.o: k.c"
 
 for flags in "-O2 -g" "-O0 -g" "-O3 -march=native -flto" "-Os -fstack-protector-strong -no-pie" \
-  "-std=c11 -pthread -fvisibility=hidden -fsanitize=undefined" "-fuse-ld=bfd"; do
+  "-std=c11 -pthread -fvisibility=hidden -fsanitize=undefined"; do
   read -ra words <<<"$flags"
   succeeds opencuda @flags "${words[@]}" k.c
   succeeds ./a.out

@@ -14,7 +14,7 @@ for source in k.c k.cu; do
 done
 
 succeeds opencuda -arch 90 -c k.c -o first.o
-succeeds opencuda -arch 90 -c "a copy/k.c" -o second.o
+succeeds opencuda -arch 90 -c "$PWD/a copy/k.c" -o second.o
 same_bytes first.o second.o
 
 for source in k.c k.cu; do

@@ -5,8 +5,12 @@ source "$(dirname "$0")/../common.sh"
 
 succeeds "$ROOT/tests/gpu-check/pack.sh" "$PWD/packed" "$ROOT/samples/saxpy.c"
 mv packed moved
-succeeds env LD_DEBUG=libs moved/run --virtual
-prints "2 passed, 0 failed" "moved/system/libomptarget" "calling init: $PWD/moved/lib/libopencuda-vgpu"
+succeeds env LD_DEBUG=libs LD_DEBUG_OUTPUT="$PWD/loaded" moved/run --virtual
+prints "2 passed, 0 failed"
+succeeds grep -hE 'calling init: .*lib(omp|opencuda|LLVM)' loaded.*
+prints moved/system/libomptarget moved/lib/libopencuda-vgpu
+omits /usr/lib
+omits "$ROOT"
 
 # As on a machine whose C library is older than ours.
 echo "glibc 99" >moved/system/libc/version
