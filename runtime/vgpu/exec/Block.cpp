@@ -256,7 +256,8 @@ void Block::abandonAtAccess(std::uint64_t hostAddress) {
 Fault Block::faultHere(FaultKind kind, const std::string &what, unsigned line) const {
   return {kind, "kernel '" + grid_->kernel.name + "', block " + coordinates(state_.ctaid) +
                     ", thread " + coordinates(current_->tid) +
-                    (line ? ", PTX line " + std::to_string(line) : "") + ": " + what};
+                    (line ? ", " + grid_->kernel.code->source().describeLine(line) : "") + ": " +
+                    what};
 }
 
 } // namespace opencuda::vgpu

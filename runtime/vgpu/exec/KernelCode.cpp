@@ -80,7 +80,10 @@ void KernelCode::expect(double threads) {
 }
 
 void KernelCode::charge(std::chrono::nanoseconds time) {
-  if (!optimising_ && (spentNanoseconds_ += time.count()) > costOfOptimising().count())
+  if (optimising_)
+    return;
+  spentNanoseconds_ += time.count();
+  if (spentNanoseconds_ > costOfOptimising().count())
     optimise();
 }
 

@@ -16,7 +16,7 @@ public:
   KernelCode(std::shared_ptr<const jit::Program> program, jit::KernelPlan plan)
       : program_(std::move(program)), plan_(std::move(plan)) {}
 
-  const jit::KernelPlan &plan() const { return plan_; }
+  const ptx::Module &source() const { return program_->module(); }
 
   std::optional<Fault> compile();
   /// After compile() has succeeded. It stays valid when a better one takes its place.

@@ -42,9 +42,9 @@ std::optional<std::uint64_t> RangeAllocator::release(std::uint64_t address) {
   std::uint64_t end = address + used.mapped();
   if (const auto after = free_.find(end); after != free_.end())
     end += removeFree(after);
-  if (auto before = free_.lower_bound(address);
-      before != free_.begin() && (--before, before->first + before->second == address))
-    address -= removeFree(before);
+  if (const auto next = free_.lower_bound(address); next != free_.begin())
+    if (const auto before = std::prev(next); before->first + before->second == address)
+      address -= removeFree(before);
   addFree(address, end - address);
   return used.mapped();
 }

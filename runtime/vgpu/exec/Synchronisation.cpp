@@ -1,5 +1,6 @@
 // How the threads of a block wait for each other. A thread that has exited is never waited for.
 #include "runtime/vgpu/exec/Block.h"
+#include "runtime/vgpu/exec/KernelCode.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -189,7 +190,8 @@ void Block::yield(Thread &thread, bool idle) {
 }
 
 Fault Block::describeDeadlock() {
-  std::map<std::string, unsigned> waits;
+  // How many threads wait, by line and by what for.
+  std::map<std::pair<unsigned, std::string>, unsigned> waits;
   current_ = nullptr;
   for (Thread &thread : threads_) {
     const Warp &warp = warps_[thread.warpid];
@@ -199,18 +201,17 @@ Fault Block::describeDeadlock() {
     current_ = current_ ? current_ : &thread;
     const auto *barrier =
         std::ranges::find_if(warp.atBarrier, [&](Mask lanes) { return lanes & lane; });
-    char what[64];
+    char what[32];
     if (barrier != std::end(warp.atBarrier))
-      std::snprintf(what, sizeof what, "at barrier %td (PTX line %u)", barrier - warp.atBarrier,
-                    thread.line);
+      std::snprintf(what, sizeof what, "at barrier %td", barrier - warp.atBarrier);
     else
-      std::snprintf(what, sizeof what, "for lanes 0x%08x (PTX line %u)", thread.members,
-                    thread.line);
-    ++waits[what];
+      std::snprintf(what, sizeof what, "for lanes 0x%08x", thread.members);
+    ++waits[{thread.line, what}];
   }
   std::string list;
-  for (const auto &[what, count] : waits)
-    list += (list.empty() ? "" : ", ") + std::to_string(count) + " " + what;
+  for (const auto &[wait, count] : waits)
+    list += (list.empty() ? "" : ", ") + std::to_string(count) + " " + wait.second + " (" +
+            grid_->kernel.code->source().describeLine(wait.first) + ")";
   return faultHere(FaultKind::Deadlock, "deadlock; every thread waits: " + list);
 }
 

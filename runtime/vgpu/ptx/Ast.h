@@ -133,6 +133,9 @@ struct Module {
   std::deque<Variable> variables;
   /// From `.file`.
   std::map<unsigned, std::string_view> files;
+
+  /// "PTX line 12", with ", kernel.cu:7" where `.loc` says so. It searches the whole module.
+  std::string describeLine(unsigned line) const;
 };
 
 /// The bits of a literal as a value of `type`; nothing if it is no literal or cannot be one.

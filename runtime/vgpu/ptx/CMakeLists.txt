@@ -1,3 +1,3 @@
 opencuda_library(vgpu_ptx
-  SOURCES Declarations.cpp Lexer.cpp Operands.cpp Parser.cpp Statements.cpp Type.cpp
+  SOURCES Ast.cpp Declarations.cpp Lexer.cpp Operands.cpp Parser.cpp Statements.cpp Type.cpp
   USES targets)

@@ -15,13 +15,6 @@ std::string describe(const Token &token) {
 
 } // namespace
 
-std::string Instruction::name() const {
-  std::string text(opcode);
-  for (const std::string_view modifier : modifiers)
-    text.append(".").append(modifier);
-  return text;
-}
-
 Result<std::unique_ptr<Module>> parse(std::string_view text) {
   auto module = std::make_unique<Module>();
   module->text = text;

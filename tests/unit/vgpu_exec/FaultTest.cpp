@@ -33,6 +33,11 @@ TEST(Fault, NamesTheKernelAndTheThread) {
                 IllegalAddress, "kernel 'k', block (10,0,0), thread (5,0,0)");
 }
 
+TEST(Fault, NamesTheSourceLineWhereThePtxHasOne) {
+  expectFault(resultOf(kernelWith(".loc 2 41 5 trap;") + ".file 2 \"app.cu\""), Trap,
+              "PTX line 10, app.cu:41: trap");
+}
+
 TEST(Fault, FreedDeviceMemoryIsOutOfReach) {
   const Loaded loaded(kernelWith(""));
   const DeviceAddress freed = Pages(pageBytes, MemoryKind::Device).address;

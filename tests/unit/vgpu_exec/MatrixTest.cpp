@@ -19,16 +19,18 @@ template <typename In, typename Out>
 void expectProduct(int m, int n, int k, const std::string &body) {
   const Pages data;
   In *a = data.as<In>();
-  In *b = a + 4096 / sizeof(In);
-  Out *c = data.as<Out>() + 8192 / sizeof(Out);
+  In *b = reinterpret_cast<In *>(data.address + 4096);
+  Out *c = reinterpret_cast<Out *>(data.address + 8192);
   std::mt19937 random(7);
   const auto small = [&] { return int(random() % 15) - 7; };
   std::generate_n(a, m * k, small);
   std::generate_n(b, n * k, small);
   std::generate_n(c, m * n, small);
   std::vector<double> expected(c, c + m * n);
-  for (int i = 0; i < m * n * k; ++i)
-    expected[i / k] += double(a[i / k / n * k + i % k]) * double(b[i / k % n * k + i % k]);
+  for (int row = 0; row < m; ++row)
+    for (int column = 0; column < n; ++column)
+      for (int i = 0; i < k; ++i)
+        expected[row * n + column] += double(a[row * k + i]) * double(b[column * k + i]);
 
   const LaunchResult result = Loaded(kernelWith(body + "ret;")).run(threads(32), data.address);
   ASSERT_FALSE(result.fault) << result.fault->message;

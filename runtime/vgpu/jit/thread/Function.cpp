@@ -94,11 +94,7 @@ void ThreadMachine::bindParameters() {
 void ThreadMachine::refuse(const std::string &reason) {
   if (failure_)
     return;
-  std::string place = "PTX line " + std::to_string(current_->line);
-  const auto &files = kernel_.program.module().files;
-  if (const auto file = files.find(current_->source.file);
-      file != files.end() && current_->source.line)
-    place += ", " + std::string(file->second) + ":" + std::to_string(current_->source.line);
+  const std::string place = kernel_.program.module().describeLine(current_->line);
   failure_ = Failure{"the virtual GPU cannot run '" + current_->name() + "' (" + place + ")" +
                      (reason.empty() ? "" : ": " + reason)};
 }
