@@ -1,6 +1,7 @@
 #include "offload/codegen/Undefined.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
@@ -46,7 +47,14 @@ std::string firstUser(const Value &value) {
   return "";
 }
 
+bool isLibraryFunction(StringRef name) {
+  LibFunc unused;
+  return TargetLibraryInfoImpl(Triple("x86_64-linux-gnu")).getLibFunc(name, unused);
+}
+
 StringRef advice(StringRef name, image::Model model) {
+  if (isLibraryFunction(name))
+    return "this library function exists only on the host";
   if (name.starts_with("__kmpc_") || name.starts_with("__tgt_") || name.starts_with("omp"))
     return "this OpenMP construct or routine is not available inside a target region";
   if (name.starts_with("__nv_"))

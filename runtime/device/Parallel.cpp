@@ -32,6 +32,8 @@ uint32_t chooseWidth(int32_t condition, int32_t requested) {
 
 extern "C" {
 
+void __opencuda_omp_await_block() { gpu::blockBarrier(); }
+
 /// The region of an SPMD kernel, or a nested one, which its thread runs alone.
 ALWAYS_INLINE void __opencuda_omp_parallel(Body body, void **captured, int32_t condition,
                                            int32_t requested) {

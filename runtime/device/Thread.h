@@ -66,7 +66,7 @@ struct Thread {
 
 /// Thread-local, which PTX has no storage class for: codegen moves it into the kernel's frame and
 /// passes its address to each function that needs it. After inlining it lives in registers, and
-/// what a kernel does not use is gone.
+/// what a kernel does not use is gone. It starts as all zeroes.
 extern Thread self asm("__opencuda_omp_thread");
 
 extern "C" DeviceEnvironment __omp_rtl_device_environment;

@@ -47,14 +47,6 @@ bool isBlockSize(Value *value) {
 
 bool isOne(Value *value) { return isa<ConstantInt>(value) && cast<ConstantInt>(value)->isOne(); }
 
-/// Whether every team computes the same: arithmetic on constants and on what the host passed.
-bool isUniform(Value *value) {
-  if (isa<Constant, Argument>(value))
-    return true;
-  return isa<CastInst, BinaryOperator, CmpInst>(value) &&
-         all_of(cast<Instruction>(value)->operand_values(), isUniform);
-}
-
 /// Clang's loop tests its condition in the header; the way back now leads out instead.
 bool runOnce(Loop &loop) {
   BasicBlock *header = loop.getHeader();
@@ -108,8 +100,7 @@ void keepCounterNarrow(Argument &upperBound) {
 void formGridStrideLoop(const Region &region, CallInst &outer) {
   CallInst *inner =
       findLoopStart(*region.outlined, "__kmpc_for_static_init_", Schedule::StaticChunked);
-  if (!inner || !isOne(inner->getArgOperand(chunkOperand)) || !isUniform(region.condition()) ||
-      !isUniform(region.threads()))
+  if (!inner || !isOne(inner->getArgOperand(chunkOperand)) || !region.hasUniformWidth())
     return;
 
   DominatorTree dominators(*outer.getFunction());

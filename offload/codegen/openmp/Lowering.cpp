@@ -104,20 +104,34 @@ std::string placeOf(const Kernel &kernel) {
   return (beforeLine.rsplit(';').first + ":" + line + ":" + column).str();
 }
 
-void printRemarks(const Program &program) {
-  for (const Kernel &kernel : program.kernels)
-    errs() << placeOf(kernel) << ": remark: target region is "
-           << (kernel.mode == Mode::Spmd ? "SPMD" : "generic") << ": " << kernel.reason
-           << " [-Rpass=offload]\n";
+bool mayRunAnyOf(const Program &program, const Kernel &kernel, const Functions &functions) {
+  std::vector<Function *> roots = {kernel.function};
+  for (const Region *region : kernel.regions)
+    roots.push_back(region->outlined);
+  return any_of(program.reachableFrom(roots),
+                [&](Function *each) { return functions.contains(each); });
+}
+
+void printRemarks(const Program &program, const Functions &heapUsers) {
+  for (const Kernel &kernel : program.kernels) {
+    auto remark = [&](const Twine &text) {
+      errs() << placeOf(kernel) << ": remark: " << text << " [-Rpass=offload]\n";
+    };
+    remark(Twine("target region is ") + (kernel.mode == Mode::Spmd ? "SPMD: " : "generic: ") +
+           kernel.reason);
+    if (kernel.mode != Mode::Serial && mayRunAnyOf(program, kernel, heapUsers))
+      remark("threads take local variables from the device heap, which is slow, because their "
+             "addresses may reach other threads");
+  }
 }
 
 void lowerConstructs(Module &module, const Options &options) {
   lowerTasks(module);
   Program program(module);
   chooseModes(program);
+  Functions heapUsers = placeLocalVariables(program);
   if (!options.remarks.empty() && Regex(options.remarks).match("offload"))
-    printRemarks(program);
-  placeLocalVariables(program);
+    printRemarks(program, heapUsers);
   rescheduleDistributeLoops(program);
   lowerRegions(program);
 }

@@ -49,7 +49,16 @@ bool isIndirectTarget(const Function &function) {
   });
 }
 
+bool isUniform(Value *value) {
+  if (isa<Constant, Argument>(value))
+    return true;
+  return isa<CastInst, BinaryOperator, CmpInst>(value) &&
+         all_of(cast<Instruction>(value)->operand_values(), isUniform);
+}
+
 } // namespace
+
+bool Region::hasUniformWidth() const { return isUniform(condition()) && isUniform(threads()); }
 
 GlobalVariable &Kernel::environment() const {
   return *cast<GlobalVariable>(start->getArgOperand(0)->stripPointerCasts());

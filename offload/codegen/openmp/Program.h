@@ -26,6 +26,8 @@ struct Region {
   llvm::Value *condition() const { return call->getArgOperand(2); }
   /// -1 without a num_threads clause.
   llvm::Value *threads() const { return call->getArgOperand(3); }
+  /// Whether those two are arithmetic on constants and parameters, and so alike for all threads.
+  bool hasUniformWidth() const;
 };
 
 enum class Mode {
@@ -121,7 +123,8 @@ bool hasLoneDistribute(const Kernel &kernel);
 void recoverLocals(llvm::Module &module);
 void lowerTasks(llvm::Module &module);
 void chooseModes(Program &program);
-void placeLocalVariables(const Program &program);
+/// Returns the functions in which each thread of a team takes memory from the heap.
+Functions placeLocalVariables(const Program &program);
 void rescheduleDistributeLoops(const Program &program);
 void lowerRegions(const Program &program);
 void passThreadState(llvm::Module &module);

@@ -120,6 +120,13 @@ void lowerRegion(const Region &region, bool mayFork, bool mayNest, Entrances &en
   region.call->eraseFromParent();
 }
 
+/// In SPMD mode each thread evaluates the clauses, and must do so before the region changes memory.
+void agreeOnWidth(const Region &region) {
+  IRBuilder<> builder(region.call);
+  if (!region.hasUniformWidth())
+    callRuntime(builder, "__opencuda_omp_await_block", builder.getVoidTy(), {});
+}
+
 /// `void dispatch(uint32_t region)`, for this kernel's regions only, as each adds to its needs.
 Function *makeDispatcher(const Kernel &kernel, const Entrances &entrances) {
   IRBuilder<> builder(kernel.function->getContext());
@@ -217,8 +224,11 @@ void lowerKernel(const Kernel &kernel, const Entrances &entrances) {
 } // namespace
 
 void lowerRegions(const Program &program) {
-  for (const Kernel &kernel : program.kernels)
+  for (const Kernel &kernel : program.kernels) {
     shapeLaunch(kernel);
+    if (kernel.mode == Mode::Spmd)
+      agreeOnWidth(*kernel.regions.front());
+  }
 
   Functions leaderCode = program.leaderCode();
   Functions concurrentCode = program.concurrentCode();

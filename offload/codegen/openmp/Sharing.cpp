@@ -41,13 +41,15 @@ public:
         concurrentCode_(program.concurrentCode()),
         sharedBytes_(program.kernels.size(), declaredSharedBytes(program.module)) {}
 
+  bool isConcurrent(Function &function) const { return concurrentCode_.contains(&function); }
+
   Home chooseHome(AllocaInst &variable) {
     if (!isUsedByOthers(variable))
       return Home::Frame;
     // One place will do only if one call of the function is in progress at a time.
     Function &function = *variable.getFunction();
     std::optional<uint64_t> bytes = fixedBytes(variable);
-    bool isSingle = !concurrentCode_.contains(&function) && !program_.isRecursive(function);
+    bool isSingle = !isConcurrent(function) && !program_.isRecursive(function);
     return isSingle && bytes && claimSharedMemory(function, alignTo(*bytes, variable.getAlign()))
                ? Home::SharedMemory
                : Home::Runtime;
@@ -56,7 +58,7 @@ public:
 private:
   bool isUsedByOthers(AllocaInst &variable) const {
     bool leads = leaderCode_.contains(variable.getFunction());
-    if (!leads && !concurrentCode_.contains(variable.getFunction()))
+    if (!leads && !isConcurrent(*variable.getFunction()))
       return false;
     PointerUses uses = findUses(program_, {&variable});
     return uses.escapes || uses.isBroadcast ||
@@ -154,7 +156,7 @@ void sinkParameterCopies(const Kernel &kernel) {
 
 } // namespace
 
-void placeLocalVariables(const Program &program) {
+Functions placeLocalVariables(const Program &program) {
   for (const Kernel &kernel : program.kernels)
     sinkParameterCopies(kernel);
 
@@ -165,8 +167,13 @@ void placeLocalVariables(const Program &program) {
       if (auto *variable = dyn_cast<AllocaInst>(&instruction))
         if (Home home = planner.chooseHome(*variable); home != Home::Frame)
           moves.emplace_back(variable, home);
-  for (auto [variable, home] : moves)
+  Functions heapUsers;
+  for (auto [variable, home] : moves) {
+    if (planner.isConcurrent(*variable->getFunction()))
+      heapUsers.insert(variable->getFunction());
     move(program, *variable, home);
+  }
+  return heapUsers;
 }
 
 } // namespace opencuda::codegen::openmp

@@ -19,6 +19,12 @@ int main(void) {
     last = values[i];
 #pragma omp target
   values[0] = 1;
+  int *published;
+#pragma omp target parallel map(published)
+  {
+    int mine;
+    published = &mine;
+  }
 }
 EOF
 
@@ -30,3 +36,5 @@ prints_once "modes.c:3:1: remark: target region is SPMD"
 prints_once "modes.c:6:1: remark: target region is generic: one thread of each team must run"
 prints_once "modes.c:11:1: remark: target region is generic: the parallel region may write"
 prints_once "modes.c:14:1: remark: target region is generic: it has no 'parallel' construct"
+prints_once "take local variables from the device heap"
+prints "modes.c:17:1: remark: threads take"

@@ -17,13 +17,14 @@ prints "the target region on line 3 in 'main'" "declare target"
 
 cat >routine.c <<'EOF'
 #include <omp.h>
+#include <stdio.h>
 int main(void) {
 #pragma omp target
-  omp_target_alloc(1, 0);
+  fflush(omp_target_alloc(1, 0));
 }
 EOF
 fails opencuda --offload-arch=sm_90 routine.c
-prints "'omp_target_alloc'" "not available inside a target region"
+prints "'omp_target_alloc'" "not available inside a target region" "'fflush'" "only on the host"
 
 cat >kernel.cu <<'EOF'
 __device__ int elsewhere(float);

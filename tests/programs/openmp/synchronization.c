@@ -112,10 +112,24 @@ static void atomicsWorkOnPrivateVariables(void) {
   CHECK_EQ(total, threads);
 }
 
+static void regionMayChangeItsOwnClause(void) {
+  int wanted = 100, arrived = 0;
+#pragma omp target map(wanted, arrived)
+#pragma omp parallel num_threads(wanted)
+  {
+#pragma omp masked
+    wanted = 1;
+#pragma omp atomic
+    ++arrived;
+  }
+  CHECK_EQ(arrived, 100);
+}
+
 int main(void) {
   requireDevice();
   oneThreadIsChosen();
   criticalAndLocksExclude();
   atomicsOfEveryWidth();
+  regionMayChangeItsOwnClause();
   atomicsWorkOnPrivateVariables();
 }
