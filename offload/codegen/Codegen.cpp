@@ -79,6 +79,7 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   if (llvm::Error error = undefined.check(module, options.model))
     return error;
   translatePrintfFormats(module);
+  limitFusion(module);
   if (isOpenMP)
     openmp::guardLocalAtomics(module);
   return backend.emitPtx(module);

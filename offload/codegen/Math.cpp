@@ -6,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
 namespace opencuda::codegen {
@@ -65,6 +66,8 @@ constexpr std::pair<StringRef, StringRef> spellings[] = {
     {"__signbitf", "signbitf"},
 };
 
+bool isSingleOrDouble(const Type &type) { return type.isFloatTy() || type.isDoubleTy(); }
+
 const Routine *routineFor(const Instruction &instruction) {
   const Routine *routine = nullptr;
   if (instruction.getOpcode() == Instruction::FRem) {
@@ -76,8 +79,7 @@ const Routine *routineFor(const Instruction &instruction) {
   } else {
     return nullptr;
   }
-  Type *type = instruction.getOperand(0)->getType();
-  return type->isFloatTy() || type->isDoubleTy() ? routine : nullptr;
+  return isSingleOrDouble(*instruction.getOperand(0)->getType()) ? routine : nullptr;
 }
 
 Value *callRoutine(Instruction &operation, const Routine &routine) {
@@ -139,7 +141,42 @@ void redirectPlainNames(Module &module, const Module &library) {
   }
 }
 
+/// Whether `value`, or its negation, is used both in a sum and in something else.
+bool hasMixedUses(const Value &value) {
+  bool inSum = false;
+  bool elsewhere = false;
+  for (SmallVector<const User *> pending(value.users()); !pending.empty();) {
+    const auto *user = cast<Instruction>(pending.pop_back_val());
+    unsigned opcode = user->getOpcode();
+    if (opcode == Instruction::FNeg)
+      append_range(pending, user->users());
+    else
+      (opcode == Instruction::FAdd || opcode == Instruction::FSub ? inSum : elsewhere) = true;
+  }
+  return inSum && elsewhere;
+}
+
+/// `mul.rn`, which is never fused.
+Intrinsic::ID roundedMultiply(const Instruction &product) {
+  if (product.getType()->isDoubleTy())
+    return Intrinsic::nvvm_mul_rn_d;
+  bool flushes = product.getFunction()->getDenormalMode(APFloat::IEEEsingle()).outputsAreZero();
+  return flushes ? Intrinsic::nvvm_mul_rn_ftz_f : Intrinsic::nvvm_mul_rn_f;
+}
+
 } // namespace
+
+void limitFusion(Module &module) {
+  for (Function &function : module)
+    for (Instruction &product : make_early_inc_range(instructions(function))) {
+      if (product.getOpcode() != Instruction::FMul || !isSingleOrDouble(*product.getType()) ||
+          !hasMixedUses(product))
+        continue;
+      product.replaceAllUsesWith(IRBuilder<>(&product).CreateIntrinsic(
+          roundedMultiply(product), {product.getOperand(0), product.getOperand(1)}));
+      product.eraseFromParent();
+    }
+}
 
 Error linkMath(Module &module, const std::string &libraryPath) {
   replaceOperations(module);

@@ -13,4 +13,9 @@ namespace opencuda::codegen {
 /// (`sinf`), and the LLVM operations that no PTX instruction computes (`llvm.sin.f32`, `frem`).
 llvm::Error linkMath(llvm::Module &module, const std::string &libraryPath);
 
+/// For after the optimiser. LLVM fuses a product into a sum even where the rounded product has
+/// other uses, which undoes the math library's error compensation. Like nvcc, we keep such products
+/// apart.
+void limitFusion(llvm::Module &module);
+
 } // namespace opencuda::codegen

@@ -46,6 +46,15 @@ static void mathMatchesHost(double x, double _Complex z) {
     CHECK_NEAR(cabs(onDevice[i] - onHost[i]), 0, 1e-6 * cabs(onHost[i]));
 }
 
+/// CUDA documents an error of at most 4 units in the last place.
+static void powerKeepsItsAccuracy(float base, float exponent) {
+  float result;
+#pragma omp target map(from : result)
+  result = powf(base, exponent);
+  double exact = pow(base, exponent);
+  CHECK_NEAR(result, exact, 4 * (nextafterf(result, INFINITY) - result));
+}
+
 static void computeStrings(const char *word, long results[9]) {
   char *text = calloc(40, 1);
   strncat(strcat(strcpy(text, word), ", "), word, 3);
@@ -75,5 +84,6 @@ static void stringsMatchHost(void) {
 int main(void) {
   requireDevice();
   mathMatchesHost(2.75, -0.5 + 1.25 * I);
+  powerKeepsItsAccuracy(1.47350287f, -96.9997940f);
   stringsMatchHost();
 }

@@ -102,5 +102,11 @@ TEST_F(Codegen, FusesMultiplyAndAddOnlyIfAllowed) {
   EXPECT_THAT(generate(), AllOf(HasSubstr("mul.rn.f32"), HasSubstr("add.rn.f32")));
 }
 
+TEST_F(Codegen, DoesNotFuseAProductThatIsAlsoUsedRounded) {
+  addKernel("%square = fmul float %x, %x\n%sum = fadd float %square, %x\n"
+            "%y = fdiv float %sum, %square");
+  EXPECT_THAT(generate(), AllOf(HasSubstr("mul.rn.f32"), Not(HasSubstr("fma"))));
+}
+
 } // namespace
 } // namespace opencuda::codegen
