@@ -63,7 +63,11 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
 
   bool isOpenMP = options.model == image::Model::OpenMP;
   if (isOpenMP)
-    if (llvm::Error error = openmp::lower(module, backend, options))
+    openmp::lower(module, backend, options);
+  if (options.remarksOnly)
+    return "";
+  if (isOpenMP)
+    if (llvm::Error error = openmp::linkRuntime(module, backend, options))
       return error;
   if (llvm::Error error = linkMath(module, options.mathLibrary))
     return error;

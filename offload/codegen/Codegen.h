@@ -29,6 +29,9 @@ struct Options {
   std::string deviceRuntime;
   /// The pattern of -Rpass=, or empty.
   std::string remarks;
+  /// Stop once the remarks on OpenMP regions are printed, and return no PTX. The inputs may then be
+  /// part of a program; a function that they do not define is taken to have no parallel region.
+  bool remarksOnly = false;
 };
 
 /// Links, optimises and lowers. A reference to a function or variable that nothing defines is an

@@ -115,8 +115,8 @@ void finishOrderedIteration() {
                                      __make_signed(T) chunk) {                                     \
     startLoop(schedule, lower, upper < lower ? 0 : uint64_t(upper) - uint64_t(lower) + 1, chunk);  \
   }                                                                                                \
-  int32_t __kmpc_dispatch_next_##suffix(void *, int32_t, int32_t *hasLast, T *lower, T *upper,     \
-                                        T *stride) {                                               \
+  int32_t __kmpc_dispatch_next_##suffix(void *, int32_t, int32_t *hasLast, __add_pointer(T) lower, \
+                                        __add_pointer(T) upper, __add_pointer(T) stride) {         \
     return nextChunk(hasLast, lower, upper, stride);                                               \
   }                                                                                                \
   void __kmpc_dispatch_fini_##suffix(void *, int32_t) { finishOrderedIteration(); }

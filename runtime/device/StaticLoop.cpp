@@ -71,8 +71,9 @@ template <typename T> struct Share {
 } // namespace
 
 #define STATIC_LOOP(name, T, index, count)                                                         \
-  ALWAYS_INLINE void name(void *, int32_t, uint32_t schedule, int32_t *hasLast, T *lower,          \
-                          T *upper, T *stride, T, T chunk) {                                       \
+  ALWAYS_INLINE void name(void *, int32_t, uint32_t schedule, int32_t *hasLast,                    \
+                          __add_pointer(T) lower, __add_pointer(T) upper, __add_pointer(T) stride, \
+                          T, T chunk) {                                                            \
     Share<T>{*hasLast, *lower, *upper, *stride}.take(schedule, chunk, index, count);               \
   }
 

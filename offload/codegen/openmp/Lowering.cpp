@@ -138,7 +138,7 @@ void lowerConstructs(Module &module, const Options &options) {
 
 } // namespace
 
-Error lower(Module &module, const Backend &backend, const Options &options) {
+void lower(Module &module, const Backend &backend, const Options &options) {
   lowerStructors(module, "llvm.global_ctors", "__opencuda_construct", false);
   lowerStructors(module, "llvm.global_dtors", "__opencuda_destruct", true);
   preferRuntimeNew(module);
@@ -151,7 +151,9 @@ Error lower(Module &module, const Backend &backend, const Options &options) {
   lowerConstructs(module, options);
   translateIndirectCalls(module);
   backend.runPasses(module, "globaldce");
+}
 
+Error linkRuntime(Module &module, const Backend &backend, const Options &options) {
   ModuleOrError runtime = openLibrary(options.deviceRuntime, module.getContext());
   if (!runtime)
     return runtime.takeError();

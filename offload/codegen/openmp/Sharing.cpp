@@ -16,6 +16,9 @@ using namespace llvm;
 
 /// A block may declare 48 KiB. The rest is for the runtime's state and the regions' arguments.
 constexpr uint64_t sharedBytesPerKernel = 40 * 1024;
+/// The driver reserves a kernel's frame for every thread that the GPU can hold, which is a waste
+/// where one thread of each team needs it.
+constexpr uint64_t largestInSerialFrame = 64 * 1024;
 /// What `__opencuda_omp_allocate_local` guarantees.
 constexpr Align runtimeAlignment = Align::Constant<16>();
 
@@ -44,11 +47,11 @@ public:
   bool isConcurrent(Function &function) const { return concurrentCode_.contains(&function); }
 
   Home chooseHome(AllocaInst &variable) {
-    if (!isUsedByOthers(variable))
-      return Home::Frame;
-    // One place will do only if one call of the function is in progress at a time.
     Function &function = *variable.getFunction();
     std::optional<uint64_t> bytes = fixedBytes(variable);
+    if (!isUsedByOthers(variable))
+      return !isConcurrent(function) && bytes > largestInSerialFrame ? Home::Runtime : Home::Frame;
+    // One place will do only if one call of the function is in progress at a time.
     bool isSingle = !isConcurrent(function) && !program_.isRecursive(function);
     return isSingle && bytes && claimSharedMemory(function, alignTo(*bytes, variable.getAlign()))
                ? Home::SharedMemory

@@ -51,7 +51,7 @@ static void powerKeepsItsAccuracy(float base, float exponent) {
   float result;
 #pragma omp target map(from : result)
   result = powf(base, exponent);
-  double exact = pow(base, exponent);
+  double exact = pow((double)base, (double)exponent);
   CHECK_NEAR(result, exact, 4 * (nextafterf(result, INFINITY) - result));
 }
 

@@ -98,9 +98,10 @@ static void checkedAccessLinks(size_t index) {
   CHECK_EQ(values[0], 6);
 }
 
+#pragma omp begin declare target indirect
 int twice(int x) { return omp_is_initial_device() ? -1 : 2 * x; }
 int thrice(int x) { return omp_is_initial_device() ? -1 : 3 * x; }
-#pragma omp declare target to(twice, thrice) indirect
+#pragma omp end declare target
 
 static void hostPointerCallsDeviceFunction(int (*function)(int), int expected) {
   int result = 0;

@@ -74,6 +74,19 @@ static void variablesOutgrowSharedMemory(void) {
   CHECK_EQ(result, 19999 + 21);
 }
 
+/// A thread's stack holds 512 KiB at most.
+static void serialVariablesOutgrowTheStack(int index) {
+  long result = 0;
+#pragma omp target map(result)
+  {
+    long large[100000];
+    for (int i = 0; i < 100000; ++i)
+      large[i] = 2L * i;
+    result = large[index];
+  }
+  CHECK_EQ(result, 2 * index);
+}
+
 static void threadsSeeEachOthersVariables(void) {
   int *addresses[8];
   int seen[8];
@@ -126,6 +139,7 @@ int main(void) {
   regionsGetTheThreadsTheyAskFor();
   nestedRegionsHaveOneThread();
   variablesOutgrowSharedMemory();
+  serialVariablesOutgrowTheStack(77777);
   threadsSeeEachOthersVariables();
   privateArrayHasVariableLength(10);
   privateArrayHasVariableLength(1000);

@@ -75,6 +75,13 @@ TEST_F(Codegen, IgnoresAnUndefinedSymbolInDeadCode) {
   EXPECT_THAT(generate(), HasSubstr(".entry kernel"));
 }
 
+TEST_F(Codegen, RemarksAloneNeedNoWholeProgram) {
+  options.model = image::Model::OpenMP;
+  options.remarksOnly = true;
+  addKernel("%y = call float @elsewhere(float %x)", "declare float @elsewhere(float)");
+  EXPECT_EQ(generate(), "");
+}
+
 TEST_F(Codegen, NamesAnInputThatCannotBeRead) {
   options.inputs = {"/no/such/unit.bc"};
   EXPECT_THAT(generate(), HasSubstr("error: cannot read device code from '/no/such/unit.bc'"));
