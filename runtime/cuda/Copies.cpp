@@ -1,4 +1,6 @@
 // Copies of one range of bytes: by direction, between devices, and to and from variables.
+#include "runtime/cuda/Copies.h"
+
 #include "runtime/cuda/Registry.h"
 #include "runtime/cuda/Submission.h"
 
@@ -37,20 +39,6 @@ Status copyPeer(void *dst, int dstDevice, const void *src, int srcDevice, size_t
                 deviceAddress(src), from, count);
 }
 
-/// Finds `count` bytes at `offset` in a variable, for a copy in the direction `kind`.
-/// `hostKind` is the one direction that may involve the host.
-Status locate(const Context &context, const void *symbol, size_t count, size_t offset,
-              cudaMemcpyKind kind, cudaMemcpyKind hostKind, char *&address) {
-  Variable variable;
-  TRY(findVariable(context, symbol, variable));
-  if (offset > variable.size || count > variable.size - offset)
-    return cudaErrorInvalidValue;
-  if (kind != hostKind && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
-    return cudaErrorInvalidMemcpyDirection;
-  address = variable.address + offset;
-  return cudaSuccess;
-}
-
 cudaError_t copyToSymbol(const void *symbol, const void *src, size_t count, size_t offset,
                          cudaMemcpyKind kind, Submission how) {
   return inContext([&](const Context &context) {
@@ -82,6 +70,19 @@ cudaError_t describeSymbol(T *answer, const void *symbol, Field Variable::*field
 }
 
 } // namespace
+
+Status opencuda::cudart::locate(const Context &context, const void *symbol, size_t count,
+                                size_t offset, cudaMemcpyKind kind, cudaMemcpyKind hostKind,
+                                char *&address) {
+  Variable variable;
+  TRY(findVariable(context, symbol, variable));
+  if (offset > variable.size || count > variable.size - offset)
+    return cudaErrorInvalidValue;
+  if (kind != hostKind && kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDefault)
+    return cudaErrorInvalidMemcpyDirection;
+  address = variable.address + offset;
+  return cudaSuccess;
+}
 
 cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, cudaMemcpyKind kind) {
   return inContext([&] { return copy(dst, src, count, kind, blocking); });

@@ -29,9 +29,13 @@ template <auto asynchronous, typename... Arguments> cudaError_t blocking(Argumen
 
 BLOCKS(cudaMemcpy)
 BLOCKS(cudaMemcpy2D)
+BLOCKS(cudaMemcpy2DFromArray)
+BLOCKS(cudaMemcpy2DToArray)
 BLOCKS(cudaMemcpy3D)
 BLOCKS(cudaMemcpy3DPeer)
+BLOCKS(cudaMemcpyFromArray)
 BLOCKS(cudaMemcpyFromSymbol)
+BLOCKS(cudaMemcpyToArray)
 BLOCKS(cudaMemcpyToSymbol)
 BLOCKS(cudaMemset)
 BLOCKS(cudaMemset2D)

@@ -3,6 +3,9 @@
 
 #include <cuda.h>
 
+// Deprecated functions are defined here too.
+#define CUDA_ENABLE_DEPRECATED
+
 // Defining a function that NVIDIA's header declares is what exports it.
 #pragma GCC visibility push(default)
 #include <cuda_runtime_api.h>

@@ -1,6 +1,6 @@
 #include "runtime/vgpu/api/Context.h"
 
-#include "runtime/vgpu/api/Allocation.h"
+#include "runtime/vgpu/api/Array.h"
 #include "runtime/vgpu/api/Function.h"
 #include "runtime/vgpu/api/Stream.h"
 
@@ -29,6 +29,8 @@ void destroy(const ContextPointer &context) {
   removeStreams(*context);
   removeEvents(*context);
   removeModules(*context);
+  removeTextures(*context);
+  removeArrays(*context);
   removeAllocations(*context);
 }
 

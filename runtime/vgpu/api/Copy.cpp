@@ -1,5 +1,5 @@
 // Copies and fills. Every form becomes one three-dimensional box, checked against its allocations.
-#include "runtime/vgpu/api/Allocation.h"
+#include "runtime/vgpu/api/Array.h"
 #include "runtime/vgpu/api/Stream.h"
 
 #include <algorithm>
@@ -28,6 +28,7 @@ struct Place {
   std::size_t x = 0;
   std::size_t y = 0;
   std::size_t z = 0;
+  CUarray array = nullptr;
 };
 
 struct Box {
@@ -54,9 +55,11 @@ Place device(CUdeviceptr pointer, std::size_t pitch = 0) {
 }
 Place unified(CUdeviceptr pointer) { return {CU_MEMORYTYPE_UNIFIED, pointer}; }
 
+Place inArray(CUarray array, std::size_t x) {
+  return {.type = CU_MEMORYTYPE_ARRAY, .x = x, .array = array};
+}
+
 Checked<AllocationPointer> findOwner(CUmemorytype type, DeviceAddress start, std::size_t bytes) {
-  if (type == CU_MEMORYTYPE_ARRAY)
-    return unsupported("CUDA arrays");
   TRY(require(type >= CU_MEMORYTYPE_HOST && type <= CU_MEMORYTYPE_UNIFIED,
               "there is no such memory type"));
   TRY(require(type != CU_MEMORYTYPE_HOST || !isDeviceAddress(start),
@@ -78,7 +81,29 @@ Checked<std::size_t> offsetIn(const Place &place, std::size_t x, std::size_t y, 
   return offset;
 }
 
-Checked<Box> resolve(const Place &place, const Extent &extent) {
+/// The same place, as device memory.
+Checked<Place> placeInArray(Place place, const Extent &extent) {
+  const ArrayPointer array = TRY(findArray(place.array));
+  const jit::Image &image = array->image;
+  const auto fits = [](std::size_t start, std::size_t count, std::size_t size) {
+    return start <= size && count <= size - start;
+  };
+  TRY(require(fits(place.x, extent.width, image.pitch) &&
+                  fits(place.y, extent.height, image.size[1]) &&
+                  fits(place.z, extent.depth, image.size[2]),
+              "the copy leaves the array"));
+  TRY(require((place.x | extent.width) % array->format.bytes() == 0,
+              "the copy splits an element of the array"));
+  place.type = CU_MEMORYTYPE_DEVICE;
+  place.address = image.address;
+  place.pitch = image.pitch;
+  place.sliceRows = image.size[1];
+  return place;
+}
+
+Checked<Box> resolve(Place place, const Extent &extent) {
+  if (place.type == CU_MEMORYTYPE_ARRAY)
+    place = TRY(placeInArray(place, extent));
   if (extent.height > 1 || extent.depth > 1)
     TRY(require(place.pitch <= maxPitch && extent.width <= place.pitch &&
                     place.x <= place.pitch - extent.width,
@@ -150,6 +175,8 @@ template <typename Description> CUresult copyDescribed(const Description *box, Q
   Place from = {box->srcMemoryType, address(box->srcMemoryType, box->srcHost, box->srcDevice),
                 box->srcPitch,      0,
                 box->srcXInBytes,   box->srcY};
+  to.array = box->dstArray;
+  from.array = box->srcArray;
   Extent extent = {box->WidthInBytes, box->Height};
   if constexpr (requires { box->Depth; }) {
     TRY(require(!box->srcLOD && !box->dstLOD, "the level of detail must be 0"));
@@ -227,6 +254,29 @@ CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
 }
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
   return copy(device(to), device(from), {bytes}, stream);
+}
+
+CUresult cuMemcpyHtoA(CUarray to, size_t offset, const void *from, size_t bytes) {
+  return copy(inArray(to, offset), host(from), {bytes}, blocking);
+}
+CUresult cuMemcpyHtoAAsync(CUarray to, size_t offset, const void *from, size_t bytes,
+                           CUstream stream) {
+  return copy(inArray(to, offset), host(from), {bytes}, stream);
+}
+CUresult cuMemcpyAtoH(void *to, CUarray from, size_t offset, size_t bytes) {
+  return copy(host(to), inArray(from, offset), {bytes}, blocking);
+}
+CUresult cuMemcpyAtoHAsync(void *to, CUarray from, size_t offset, size_t bytes, CUstream stream) {
+  return copy(host(to), inArray(from, offset), {bytes}, stream);
+}
+CUresult cuMemcpyDtoA(CUarray to, size_t offset, CUdeviceptr from, size_t bytes) {
+  return copy(inArray(to, offset), device(from), {bytes}, blocking);
+}
+CUresult cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t offset, size_t bytes) {
+  return copy(device(to), inArray(from, offset), {bytes}, blocking);
+}
+CUresult cuMemcpyAtoA(CUarray to, size_t toOffset, CUarray from, size_t fromOffset, size_t bytes) {
+  return copy(inArray(to, toOffset), inArray(from, fromOffset), {bytes}, blocking);
 }
 
 CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext toContext, CUdeviceptr from, CUcontext fromContext,

@@ -42,4 +42,6 @@ CUresult createDevices(std::span<const unsigned> sms, const char *visible);
 
 Checked<Device *> findDevice(CUdevice ordinal);
 
+int attributeOf(const Device &device, CUdevice_attribute attribute);
+
 } // namespace opencuda::vgpu::api

@@ -2,16 +2,14 @@
 #include "runtime/vgpu/api/Driver.h"
 
 namespace opencuda::vgpu::api {
-namespace {
 
-/// Any attribute without a row is 0: a feature that the virtual GPU lacks, such as textures.
+/// Any attribute without a row is 0: a feature that the virtual GPU lacks, such as clusters.
 /// Clocks, buses and caches are nominal, the same for every device.
 int attributeOf(const Device &device, CUdevice_attribute attribute) {
   const targets::Limits &limits = device.limits();
-#define ROW(name, value)                                                                           \
-  {                                                                                                \
-    CU_DEVICE_ATTRIBUTE_##name, static_cast<int>(value)                                            \
-  }
+#define ROW(name, value) {CU_DEVICE_ATTRIBUTE_##name, static_cast<int>(value)}
+#define IMAGE_LIMIT(name, value)                                                                   \
+  ROW(MAXIMUM_TEXTURE##name, value), ROW(MAXIMUM_SURFACE##name, value)
   const std::pair<CUdevice_attribute, int> rows[] = {
       ROW(COMPUTE_CAPABILITY_MAJOR, device.arch().major()),
       ROW(COMPUTE_CAPABILITY_MINOR, device.arch().minor()),
@@ -42,6 +40,31 @@ int attributeOf(const Device &device, CUdevice_attribute attribute) {
       ROW(SURFACE_ALIGNMENT, allocationAlignment),
       ROW(TEXTURE_PITCH_ALIGNMENT, 32),
 
+      IMAGE_LIMIT(2D_WIDTH, 131072),
+      IMAGE_LIMIT(2D_HEIGHT, 65536),
+      IMAGE_LIMIT(3D_WIDTH, 16384),
+      IMAGE_LIMIT(3D_HEIGHT, 16384),
+      IMAGE_LIMIT(3D_DEPTH, 16384),
+      IMAGE_LIMIT(1D_LAYERED_WIDTH, 32768),
+      IMAGE_LIMIT(1D_LAYERED_LAYERS, 2048),
+      IMAGE_LIMIT(2D_LAYERED_WIDTH, 32768),
+      IMAGE_LIMIT(2D_LAYERED_HEIGHT, 32768),
+      IMAGE_LIMIT(2D_LAYERED_LAYERS, 2048),
+      IMAGE_LIMIT(CUBEMAP_WIDTH, 32768),
+      IMAGE_LIMIT(CUBEMAP_LAYERED_WIDTH, 32768),
+      IMAGE_LIMIT(CUBEMAP_LAYERED_LAYERS, 2046),
+      ROW(MAXIMUM_TEXTURE1D_WIDTH, 131072),
+      ROW(MAXIMUM_SURFACE1D_WIDTH, 32768),
+      ROW(MAXIMUM_TEXTURE1D_LINEAR_WIDTH, 1 << 28),
+      ROW(MAXIMUM_TEXTURE1D_MIPMAPPED_WIDTH, 32768),
+      ROW(MAXIMUM_TEXTURE2D_MIPMAPPED_WIDTH, 32768),
+      ROW(MAXIMUM_TEXTURE2D_MIPMAPPED_HEIGHT, 32768),
+      ROW(MAXIMUM_TEXTURE2D_GATHER_WIDTH, 32768),
+      ROW(MAXIMUM_TEXTURE2D_GATHER_HEIGHT, 32768),
+      ROW(MAXIMUM_TEXTURE2D_LINEAR_WIDTH, 131072),
+      ROW(MAXIMUM_TEXTURE2D_LINEAR_HEIGHT, 65000),
+      ROW(MAXIMUM_TEXTURE2D_LINEAR_PITCH, 2097120),
+
       ROW(CLOCK_RATE, 1'000'000),
       ROW(MEMORY_CLOCK_RATE, 1'000'000),
       ROW(GLOBAL_MEMORY_BUS_WIDTH, 256),
@@ -67,14 +90,13 @@ int attributeOf(const Device &device, CUdevice_attribute attribute) {
       ROW(CONCURRENT_MANAGED_ACCESS, true),
       ROW(MEMORY_POOLS_SUPPORTED, true),
   };
+#undef IMAGE_LIMIT
 #undef ROW
   for (const auto &[name, value] : rows)
     if (name == attribute)
       return value;
   return 0;
 }
-
-} // namespace
 
 extern "C" CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute,
                                          CUdevice ordinal) {

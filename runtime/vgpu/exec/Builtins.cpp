@@ -87,6 +87,9 @@ void stop(ThreadState *thread, jit::Stop why, Word line) {
       {FaultKind::InvalidProgramCounter, "call through a pointer that is not to a device function "
                                          "of this module with such parameters"},
       {FaultKind::InvalidProgramCounter, "branch index out of range"},
+      {FaultKind::IllegalAddress,
+       "the texture or surface object does not exist, or is of another kind"},
+      {FaultKind::IllegalAddress, "access outside a surface"},
   };
   const auto [kind, what] = reasons[unsigned(why)];
   blockOf(thread).abandon(blockOf(thread).faultHere(kind, what, line));

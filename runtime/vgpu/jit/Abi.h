@@ -52,7 +52,14 @@ inline constexpr std::uint64_t badSharedBase = 0xffff'9000'0000'0000;
 
 inline constexpr unsigned barrierCount = 16;
 
-enum class Stop : std::uint32_t { Trap, StackOverflow, BadCallTarget, BadBranchIndex };
+enum class Stop : std::uint32_t {
+  Trap,
+  StackOverflow,
+  BadCallTarget,
+  BadBranchIndex,
+  BadTexture,
+  OutsideSurface
+};
 
 /// A function that PTX may declare `.extern` and call. Like every compiled function, it takes the
 /// thread, then a pointer to each result, then a pointer to each parameter.

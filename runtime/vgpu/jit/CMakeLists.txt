@@ -1,12 +1,13 @@
 opencuda_library(vgpu_jit
   SOURCES
     Compiler.cpp Emitter.cpp Fusion.cpp Program.cpp
-    host/Collectives.cpp host/FloatMath.cpp host/Matrix.cpp
+    host/Collectives.cpp host/FloatMath.cpp host/Matrix.cpp host/Texture.cpp
     instructions/Asynchronous.cpp
     instructions/Atomic.cpp instructions/Bits.cpp instructions/Compare.cpp
     instructions/Control.cpp instructions/Convert.cpp instructions/Definition.cpp
     instructions/Float.cpp instructions/Integer.cpp instructions/Matrix.cpp
-    instructions/Memory.cpp instructions/Special.cpp instructions/Video.cpp instructions/Warp.cpp
+    instructions/Memory.cpp instructions/Special.cpp instructions/Texture.cpp
+    instructions/Video.cpp instructions/Warp.cpp
     thread/Control.cpp thread/Function.cpp thread/Kernel.cpp thread/Memory.cpp
     thread/StridedLoops.cpp
   USES vgpu_ptx llvm)

@@ -87,7 +87,7 @@ public:
   virtual void call(const CallOperands &operands, Value *target) = 0;
   virtual void returnToCaller() = 0;
   virtual void exitThread() = 0;
-  virtual void trap() = 0;
+  virtual void stop(Stop why) = 0;
 
   virtual Value *barrierSync(Value *id, Value *count, Value *vote) = 0;
   virtual void barrierArrive(Value *id, Value *count) = 0;

@@ -162,9 +162,7 @@ TEST_F(Memory, ABoxCopyNeedsOnePointerOnEachSide) {
   EXPECT_EQ(cudaMemcpy3D(nullptr), cudaErrorInvalidValue);
   EXPECT_EQ(cudaMemcpy3D(&copy), cudaErrorInvalidValue);
   copy.dstArray = reinterpret_cast<cudaArray_t>(&box);
-  testing::internal::CaptureStderr();
-  EXPECT_EQ(cudaMemcpy3D(&copy), cudaErrorNotSupported);
-  EXPECT_NE(testing::internal::GetCapturedStderr().find("CUDA arrays"), std::string::npos);
+  EXPECT_EQ(cudaMemcpy3D(&copy), cudaErrorInvalidResourceHandle);
 }
 
 TEST_F(Memory, PointersSayWhatTheyAre) {

@@ -18,7 +18,7 @@ RowsByOpcode indexRows() {
        {asynchronousInstructions(), atomicInstructions(), bitInstructions(),
         comparisonInstructions(), controlInstructions(), conversionInstructions(),
         floatInstructions(), integerInstructions(), matrixInstructions(), memoryInstructions(),
-        videoInstructions(), warpInstructions()})
+        textureInstructions(), videoInstructions(), warpInstructions()})
     for (const Definition &definition : kind) {
       const auto [opcode, modifiers] = llvm::StringRef(definition.name).split('.');
       Row &row = index[opcode].emplace_back(Row{.definition = &definition});

@@ -40,6 +40,7 @@ Definitions floatInstructions();
 Definitions integerInstructions();
 Definitions matrixInstructions();
 Definitions memoryInstructions();
+Definitions textureInstructions();
 Definitions videoInstructions();
 Definitions warpInstructions();
 

@@ -131,8 +131,8 @@ void ThreadMachine::exitThread() {
   startUnreachable();
 }
 
-void ThreadMachine::trap() {
-  kernel_.stop(ir_, Stop::Trap, line());
+void ThreadMachine::stop(Stop why) {
+  kernel_.stop(ir_, why, line());
   startUnreachable();
 }
 

@@ -49,7 +49,7 @@ public:
   void call(const CallOperands &operands, Value *target) override;
   void returnToCaller() override;
   void exitThread() override;
-  void trap() override;
+  void stop(Stop why) override;
   Value *barrierSync(Value *id, Value *count, Value *vote) override;
   void barrierArrive(Value *id, Value *count) override;
   Value *activeMask() override;
