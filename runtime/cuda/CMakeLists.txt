@@ -3,7 +3,7 @@ opencuda_runtime_library(opencuda-cudart
     Allocation.cpp Context.cpp Copies.cpp DeviceProperties.cpp Devices.cpp Errors.cpp Fills.cpp
     Kernels.cpp Launch.cpp ManagedMemory.cpp MemoryPools.cpp Module.cpp Peers.cpp
     PerThreadStream.cpp PitchedCopies.cpp Registration.cpp Registry.cpp Streams.cpp
-    Arrays.cpp Textures.cpp
+    Arrays.cpp GraphNodes.cpp Graphs.cpp Textures.cpp
   USES opencuda-loader cuda_headers)
 
 # Its calls to itself must not reach another CUDA runtime in the process, and it outlives a

@@ -21,7 +21,12 @@ const char *Module::managedVariableAt(const void *address) {
 
 Status Module::load(const Context &context, CUmodule &module) {
   std::scoped_lock lock(mutex_);
-  TRY(loadImage(context, module));
+  // A kernel's first launch may be captured, and its image must load all the same.
+  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  TRY(driver().cuThreadExchangeStreamCaptureMode(&mode));
+  Status status = loadImage(context, module);
+  TRY(driver().cuThreadExchangeStreamCaptureMode(&mode));
+  TRY(status);
   return bindManagedVariables(context, module);
 }
 

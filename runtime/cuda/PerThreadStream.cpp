@@ -2,6 +2,8 @@
 // namesake with cudaStreamPerThread for the null stream.
 #include "runtime/cuda/Launch.h"
 
+#include <utility>
+
 namespace {
 
 template <typename T> T perThread(T argument) { return argument; }
@@ -45,6 +47,8 @@ TAKES_STREAM(__cudaLaunchKernel)
 TAKES_STREAM(cudaEventRecord)
 TAKES_STREAM(cudaEventRecordWithFlags)
 TAKES_STREAM(cudaFreeAsync)
+TAKES_STREAM(cudaGraphLaunch)
+TAKES_STREAM(cudaGraphUpload)
 TAKES_STREAM(cudaLaunchCooperativeKernel)
 TAKES_STREAM(cudaLaunchHostFunc)
 TAKES_STREAM(cudaLaunchKernel)
@@ -53,6 +57,12 @@ TAKES_STREAM(cudaMallocFromPoolAsync)
 TAKES_STREAM(cudaMemPrefetchAsync)
 TAKES_STREAM(cudaStreamAddCallback)
 TAKES_STREAM(cudaStreamAttachMemAsync)
+TAKES_STREAM(cudaStreamBeginCapture)
+TAKES_STREAM(cudaStreamBeginCaptureToGraph)
+TAKES_STREAM(cudaStreamEndCapture)
+TAKES_STREAM(cudaStreamGetCaptureInfo)
+TAKES_STREAM(cudaStreamIsCapturing)
+TAKES_STREAM(cudaStreamUpdateCaptureDependencies)
 TAKES_STREAM(cudaStreamCopyAttributes)
 TAKES_STREAM(cudaStreamGetAttribute)
 TAKES_STREAM(cudaStreamGetDevice)
@@ -71,4 +81,14 @@ OPENCUDA_CUDART_API cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_
   cudaLaunchConfig_t redirected = *config;
   redirected.stream = perThread(config->stream);
   return cudaLaunchKernelExC(&redirected, func, args);
+}
+
+OPENCUDA_CUDART_API cudaError_t cudaGraphInstantiateWithParams_ptsz(
+    cudaGraphExec_t *exec, cudaGraph_t graph, cudaGraphInstantiateParams *params) {
+  if (!params)
+    return cudaGraphInstantiateWithParams(exec, graph, params);
+  cudaStream_t given = std::exchange(params->uploadStream, perThread(params->uploadStream));
+  cudaError_t status = cudaGraphInstantiateWithParams(exec, graph, params);
+  params->uploadStream = given;
+  return status;
 }

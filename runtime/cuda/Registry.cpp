@@ -31,6 +31,8 @@ struct Registry {
   std::shared_mutex mutex;
   std::map<const Module *, Registration> modules;
   Symbols symbols;
+  /// An entry may outlive its module; it is replaced when the driver reuses the handle.
+  std::map<CUfunction, const void *> hostAddresses;
 };
 
 /// Never destroyed, because exit handlers use it.
@@ -79,8 +81,11 @@ Status loadKernel(const Context &context, const void *hostAddress, Kernel &kerne
   CUmodule module = nullptr;
   TRY(symbol.module->load(context, module));
   kernel.name = symbol.name;
-  return Status(driver().cuModuleGetFunction(&kernel.function, module, symbol.name))
-      .replacing(cudaErrorSymbolNotFound, cudaErrorInvalidDeviceFunction);
+  TRY(Status(driver().cuModuleGetFunction(&kernel.function, module, symbol.name))
+          .replacing(cudaErrorSymbolNotFound, cudaErrorInvalidDeviceFunction));
+  std::scoped_lock lock(registry().mutex);
+  registry().hostAddresses[kernel.function] = hostAddress;
+  return cudaSuccess;
 }
 
 } // namespace
@@ -122,6 +127,12 @@ Status findKernel(const Context &context, const void *hostAddress, Kernel &kerne
   }
   kernel = slot.kernel;
   return cudaSuccess;
+}
+
+const void *hostAddressOf(CUfunction function) {
+  std::shared_lock lock(registry().mutex);
+  auto found = registry().hostAddresses.find(function);
+  return found == registry().hostAddresses.end() ? nullptr : found->second;
 }
 
 Status findVariable(const Context &context, const void *hostAddress, Variable &variable) {

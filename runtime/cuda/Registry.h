@@ -29,6 +29,8 @@ const char *kernelName(const void *hostAddress);
 
 /// Loads the kernel's module if need be. A thread that asks again takes no lock.
 Status findKernel(const Context &context, const void *hostAddress, Kernel &kernel);
+/// Null unless findKernel() has given that function.
+const void *hostAddressOf(CUfunction function);
 Status findVariable(const Context &context, const void *hostAddress, Variable &variable);
 
 /// Unloads every module from a current context that the program created.

@@ -60,6 +60,7 @@ CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t bytes) {
   return cuMemcpyDtoHAsync(to, from, bytes, nullptr);
 }
 
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *) { return CUDA_SUCCESS; }
 CUresult cuStreamCreate(CUstream *stream, unsigned) {
   *stream = new CUstream_st{currentContext()};
   return CUDA_SUCCESS;

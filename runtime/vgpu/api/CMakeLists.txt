@@ -6,6 +6,7 @@ opencuda_runtime_library(opencuda-vgpu
     ManagedAdvice.cpp Memory.cpp MissingCalls.cpp Module.cpp Occupancy.cpp PointerAttributes.cpp
     Pool.cpp ProcAddress.cpp Scheduler.cpp Status.cpp Stream.cpp
     Array.cpp Texture.cpp
+    graph/Capture.cpp graph/Executable.cpp graph/Graph.cpp graph/GraphMemory.cpp graph/NodeCalls.cpp
   USES vgpu_exec image cuda_headers Threads::Threads)
 target_include_directories(opencuda-vgpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(opencuda-vgpu PRIVATE

@@ -3,6 +3,7 @@
 #include "runtime/vgpu/api/Array.h"
 #include "runtime/vgpu/api/Function.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/api/graph/Capture.h"
 
 #include <bit>
 #include <cstdio>
@@ -241,7 +242,9 @@ CUresult cuCtxSetFlags(unsigned flags) {
 
 CUresult cuCtxSynchronize_v2(CUcontext handle) {
   ENTER();
-  return synchronize(*TRY(givenOrCurrent(handle, Faulted::Refuse)));
+  const ContextPointer context = TRY(givenOrCurrent(handle, Faulted::Refuse));
+  TRY(maySynchronize(*context));
+  return synchronize(*context);
 }
 
 CUresult cuCtxSynchronize() { return cuCtxSynchronize_v2(nullptr); }

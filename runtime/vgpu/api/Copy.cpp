@@ -1,6 +1,8 @@
 // Copies and fills. Every form becomes one three-dimensional box, checked against its allocations.
 #include "runtime/vgpu/api/Array.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/api/graph/Capture.h"
+#include "runtime/vgpu/api/graph/Operation.h"
 
 #include <algorithm>
 #include <cstring>
@@ -142,11 +144,51 @@ bool copyWaits(const Context &context, const Box &to, const Box &from, bool sync
   return synchronous && (!staysOnDevice(to) || !staysOnDevice(from) || syncsMemops(context, to));
 }
 
+Checked<StreamPointer> streamOf(Queue queue) {
+  return findStreamInContext(queue.value_or(nullptr),
+                             queue ? StreamUse::Capturable : StreamUse::Run);
+}
+
+void copyBox(const Box &to, const Box &from, const Extent &extent) {
+  forEachRow(extent, [&](std::size_t y, std::size_t z) {
+    std::memmove(to.row(y, z), from.row(y, z), extent.width);
+  });
+}
+
+CUresult captureCopy(Stream &stream, const Place &to, const Place &from, const Extent &extent) {
+  const auto pitch = [&](const Place &place) { return place.pitch ? place.pitch : extent.width; };
+  const CUDA_MEMCPY3D box = {.srcXInBytes = from.x,
+                             .srcY = from.y,
+                             .srcZ = from.z,
+                             .srcMemoryType = from.type,
+                             .srcHost = reinterpret_cast<void *>(from.address),
+                             .srcDevice = from.address,
+                             .srcArray = from.array,
+                             .srcPitch = pitch(from),
+                             .srcHeight = from.sliceRows,
+                             .dstXInBytes = to.x,
+                             .dstY = to.y,
+                             .dstZ = to.z,
+                             .dstMemoryType = to.type,
+                             .dstHost = reinterpret_cast<void *>(to.address),
+                             .dstDevice = to.address,
+                             .dstArray = to.array,
+                             .dstPitch = pitch(to),
+                             .dstHeight = to.sliceRows,
+                             .WidthInBytes = extent.width,
+                             .Height = extent.height,
+                             .Depth = extent.depth};
+  CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_MEMCPY, .memcpy = {.copyParams = box}};
+  return captureNode(stream, node);
+}
+
 CUresult copy(const Place &destination, const Place &source, const Extent &extent, Queue queue) {
   ENTER();
-  const StreamPointer stream = TRY(findStreamInContext(queue.value_or(nullptr)));
+  const StreamPointer stream = TRY(streamOf(queue));
   if (extent.empty())
     return CUDA_SUCCESS;
+  if (stream->capture)
+    return captureCopy(*stream, destination, source, extent);
   const Box to = TRY(resolve(destination, extent));
   Box from = TRY(resolve(source, extent));
   const bool waits = copyWaits(*stream->context, to, from, !queue);
@@ -156,15 +198,17 @@ CUresult copy(const Place &destination, const Place &source, const Extent &exten
     staged = std::make_shared<std::vector<std::byte>>(from.origin, from.origin + from.spanBytes);
     from.origin = staged->data();
   }
-  const TaskPointer task = enqueue(*stream, [to, from, extent, staged] {
-    forEachRow(extent, [&](std::size_t y, std::size_t z) {
-      std::memmove(to.row(y, z), from.row(y, z), extent.width);
-    });
-  });
+  const TaskPointer task =
+      enqueue(*stream, [to, from, extent, staged] { copyBox(to, from, extent); });
   return waits ? synchronize(*stream->context, task) : CUDA_SUCCESS;
 }
 
-template <typename Description> CUresult copyDescribed(const Description *box, Queue queue) {
+struct Transfer {
+  Place to, from;
+  Extent extent;
+};
+
+template <typename Description> Checked<Transfer> transferOf(const Description *box) {
   TRY(require(box, "the description of the copy is null"));
   const auto address = [](CUmemorytype type, const void *onHost, CUdeviceptr onDevice) {
     return type == CU_MEMORYTYPE_HOST ? addressOf(onHost) : onDevice;
@@ -186,6 +230,11 @@ template <typename Description> CUresult copyDescribed(const Description *box, Q
     from.z = box->srcZ;
     extent.depth = box->Depth;
   }
+  return Transfer{to, from, extent};
+}
+
+template <typename Description> CUresult copyDescribed(const Description *box, Queue queue) {
+  const auto [to, from, extent] = TRY(transferOf(box));
   return copy(to, from, extent, queue);
 }
 
@@ -202,29 +251,63 @@ CUresult drainPeers(CUcontext destination, CUcontext source) {
   return synchronize(*TRY(findContext(source)));
 }
 
+using Fill = CUDA_MEMSET_NODE_PARAMS_v2;
+
+Checked<Box> resolve(const Fill &fill) {
+  const std::size_t bytes = fill.elementSize;
+  TRY(require(bytes == 1 || bytes == 2 || bytes == 4, "an element has 1, 2 or 4 bytes"));
+  TRY(require(fill.width <= SIZE_MAX / bytes, "the range does not fit in 64 bits"));
+  TRY(require((fill.dst | (fill.height > 1 ? fill.pitch : 0)) % bytes == 0,
+              "the pointer or the pitch is not aligned to the element"));
+  return resolve(device(fill.dst, fill.pitch), {fill.width * bytes, fill.height});
+}
+
+template <typename Element> void fillRows(const Box &to, const Fill &fill) {
+  for (std::size_t y = 0; y < fill.height; ++y)
+    std::fill_n(reinterpret_cast<Element *>(to.row(y, 0)), fill.width, Element(fill.value));
+}
+
+std::function<void()> filling(const Box &to, const Fill &fill) {
+  const auto rows = fill.elementSize == 1   ? fillRows<std::uint8_t>
+                    : fill.elementSize == 2 ? fillRows<std::uint16_t>
+                                            : fillRows<std::uint32_t>;
+  return [=] { rows(to, fill); };
+}
+
 template <typename Element>
 CUresult fill(const Place &destination, Element value, std::size_t count, std::size_t height,
               Queue queue) {
   ENTER();
-  const StreamPointer stream = TRY(findStreamInContext(queue.value_or(nullptr)));
-  TRY(require(count <= SIZE_MAX / sizeof(Element), "the range does not fit in 64 bits"));
-  const Extent extent = {count * sizeof(Element), height};
-  if (extent.empty())
+  const StreamPointer stream = TRY(streamOf(queue));
+  if (!count || !height)
     return CUDA_SUCCESS;
-  TRY(require((destination.address | (height > 1 ? destination.pitch : 0)) % sizeof(Element) == 0,
-              "the pointer or the pitch is not aligned to the element"));
-  const Box to = TRY(resolve(destination, extent));
-  const TaskPointer task = enqueue(*stream, [=] {
-    forEachRow(extent, [&](std::size_t y, std::size_t z) {
-      std::fill_n(reinterpret_cast<Element *>(to.row(y, z)), count, value);
-    });
-  });
+  CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_MEMSET,
+                            .memset = {destination.address, destination.pitch, value,
+                                       sizeof(Element), count, height, stream->context->handle}};
+  if (stream->capture)
+    return captureNode(*stream, node);
+  const Box to = TRY(resolve(node.memset));
+  const TaskPointer task = enqueue(*stream, filling(to, node.memset));
   const bool waits = !queue && (to.allocation->residence != Residence::Device ||
                                 syncsMemops(*stream->context, to));
   return waits ? synchronize(*stream->context, task) : CUDA_SUCCESS;
 }
 
 } // namespace
+
+Checked<std::function<void()>> copyWork(const CUDA_MEMCPY3D &box) {
+  const Transfer transfer = TRY(transferOf(&box));
+  const Extent extent = transfer.extent;
+  TRY(require(!extent.empty(), "a node cannot copy nothing"));
+  const Box to = TRY(resolve(transfer.to, extent));
+  const Box from = TRY(resolve(transfer.from, extent));
+  return std::function<void()>([=] { copyBox(to, from, extent); });
+}
+
+Checked<std::function<void()>> fillWork(const Fill &fill) {
+  TRY(require(fill.width && fill.height, "a node cannot fill nothing"));
+  return filling(TRY(resolve(fill)), fill);
+}
 
 extern "C" {
 

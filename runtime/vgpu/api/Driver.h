@@ -19,6 +19,7 @@ struct ThreadState {
   bool inHostFunction = false;
   /// During a _ptds or _ptsz call, where the null stream is the per-thread one.
   bool perThreadDefaultStream = false;
+  CUstreamCaptureMode captureMode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 };
 
 ThreadState &thisThread();

@@ -3,6 +3,8 @@
 
 #include "runtime/vgpu/api/Function.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/api/graph/Capture.h"
+#include "runtime/vgpu/api/graph/Operation.h"
 
 #include <cstdio>
 #include <cstring>
@@ -110,29 +112,48 @@ void conclude(Context &context, const LaunchResult &result) {
   context.fault = statusFor(result.fault->kind);
 }
 
-CUresult launchKernel(CUfunction handle, Launch config, CUstream streamHandle, void **pointers,
-                      void **extra) {
+Checked<Arguments> checkLaunch(Function &function, const Launch &config, void **pointers,
+                               void **extra) {
+  TRY(requireLaunchable(function, config));
+  TRY(require(!pointers || !extra, "arguments are given both one by one and in `extra`"));
+  Arguments arguments = TRY(extra ? unpackArguments(*function.kernel, extra)
+                                  : gatherArguments(*function.kernel, pointers));
+  TRY(compileOnce(function));
+  return arguments;
+}
+
+std::function<void()> launchWork(const FunctionPointer &function, Launch config,
+                                 Arguments arguments) {
+  Context &context = *function->module->context;
+  context.stackBytes = std::max(context.stackBytes, function->localBytes);
+  config.stackBytes = context.stackBytes;
+  config.multiprocessors = context.device.processor->product.multiprocessors;
+  config.heap = &context.heap;
+  return [function, config, arguments = std::move(arguments)]() mutable {
+    config.parameters = arguments;
+    conclude(*function->module->context, launch(*function->kernel, config));
+  };
+}
+
+CUresult launchKernel(CUfunction handle, const Launch &config, CUstream streamHandle,
+                      void **pointers, void **extra) {
   ENTER();
   const ContextPointer context = TRY(currentContext());
   const FunctionPointer function = TRY(findFunction(handle));
-  const StreamPointer stream = TRY(findStream(streamHandle));
+  const StreamPointer stream = TRY(findStream(streamHandle, StreamUse::Capturable));
   if (function->module->context != context || stream->context != context)
     return fail(CUDA_ERROR_INVALID_HANDLE, "the kernel or the stream is of another context");
-  TRY(requireLaunchable(*function, config));
-  TRY(require(!pointers || !extra, "arguments are given both one by one and in `extra`"));
-  Arguments arguments = TRY(extra ? unpackArguments(*function->kernel, extra)
-                                  : gatherArguments(*function->kernel, pointers));
-  TRY(compileOnce(*function));
-
+  if (stream->capture) {
+    const auto &grid = config.grid, &block = config.block;
+    CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_KERNEL,
+                              .kernel = {handle, grid[0], grid[1], grid[2], block[0], block[1],
+                                         block[2], unsigned(config.dynamicSharedBytes), pointers,
+                                         extra, nullptr, nullptr}};
+    return captureNode(*stream, node, config.cooperative);
+  }
+  Arguments arguments = TRY(checkLaunch(*function, config, pointers, extra));
   context->flushOutput();
-  context->stackBytes = std::max(context->stackBytes, function->localBytes);
-  config.stackBytes = context->stackBytes;
-  config.multiprocessors = context->device.processor->product.multiprocessors;
-  config.heap = &context->heap;
-  enqueue(*stream, [function, config, arguments = std::move(arguments)]() mutable {
-    config.parameters = arguments;
-    conclude(*function->module->context, launch(*function->kernel, config));
-  });
+  enqueue(*stream, launchWork(function, config, std::move(arguments)));
   return CUDA_SUCCESS;
 }
 
@@ -162,6 +183,30 @@ CUresult applyAttribute(Launch &config, const CUlaunchAttribute &attribute) {
 }
 
 } // namespace
+
+Checked<Operation> kernelOperation(const CUgraphNodeParams &given, bool cooperative) {
+  const CUDA_KERNEL_NODE_PARAMS_v3 &node = given.kernel;
+  TRY(require(node.func, "the kernel is null"));
+  const FunctionPointer function = TRY(findFunction(node.func));
+  const Launch config = {.grid = {node.gridDimX, node.gridDimY, node.gridDimZ},
+                         .block = {node.blockDimX, node.blockDimY, node.blockDimZ},
+                         .dynamicSharedBytes = node.sharedMemBytes,
+                         .cooperative = cooperative};
+  // The program may ask for the node's arguments, one by one.
+  const auto kept = std::make_shared<std::pair<Arguments, std::vector<void *>>>();
+  auto &[arguments, pointers] = *kept;
+  arguments = TRY(checkLaunch(*function, config, node.kernelParams, node.extra));
+  for (const Parameter &parameter : function->kernel->parameters)
+    pointers.push_back(arguments.data() + parameter.offset);
+  Operation operation = {.given = given,
+                         .work = launchWork(function, config, arguments),
+                         .context = function->module->context,
+                         .cooperative = cooperative,
+                         .storage = kept};
+  operation.given.kernel.kernelParams = pointers.data();
+  operation.given.kernel.extra = nullptr;
+  return operation;
+}
 
 extern "C" {
 

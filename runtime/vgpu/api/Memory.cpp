@@ -1,6 +1,8 @@
 // Allocating and freeing device, managed and pinned memory.
 #include "runtime/vgpu/api/Allocation.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/api/graph/Capture.h"
+#include "runtime/vgpu/api/graph/GraphMemory.h"
 
 #include <sys/mman.h>
 
@@ -10,6 +12,7 @@ namespace {
 CUresult allocateInto(CUdeviceptr *pointer, Residence residence, std::size_t bytes) {
   const ContextPointer context = TRY(currentContext());
   TRY(requireOutput(pointer));
+  TRY(mayActOutsideStreams());
   TRY(require(bytes, "an allocation cannot be empty"));
   return give(pointer, TRY(allocate(*context, residence, bytes))->address);
 }
@@ -17,6 +20,9 @@ CUresult allocateInto(CUdeviceptr *pointer, Residence residence, std::size_t byt
 /// Freeing waits for the work of the owner and of the caller, which may still use the memory.
 /// Pools leave that to the program.
 CUresult freeAllocation(const AllocationPointer &allocation) {
+  TRY(mayActOutsideStreams());
+  if (TRY(freeGraphMemory(allocation->address)))
+    return CUDA_SUCCESS;
   CUresult status = CUDA_SUCCESS;
   if (allocation->context) {
     const ContextPointer caller = TRY(currentContext());
@@ -98,6 +104,7 @@ CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
   const ContextPointer context = TRY(currentContext());
   TRY(requireFlags(flags, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP |
                               CU_MEMHOSTALLOC_WRITECOMBINED));
+  TRY(mayActOutsideStreams());
   TRY(give(pointer, nullptr));
   if (!bytes)
     return CUDA_SUCCESS;

@@ -1,6 +1,8 @@
 // Stream-ordered memory and its pools.
 #include "runtime/vgpu/api/Allocation.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/api/graph/Capture.h"
+#include "runtime/vgpu/api/graph/GraphMemory.h"
 
 namespace opencuda::vgpu::api {
 namespace {
@@ -32,11 +34,21 @@ Checked<Device *> deviceAt(const CUmemLocation *location) {
   return findDevice(location->id);
 }
 
-CUresult allocateFrom(CUdeviceptr *pointer, std::size_t bytes, CUmemoryPool handle) {
+CUresult allocateFrom(CUdeviceptr *pointer, std::size_t bytes, CUmemoryPool handle,
+                      Stream &stream) {
   const PoolPointer pool = TRY(pools.find(handle));
   TRY(give(pointer, 0));
   if (!bytes)
     return CUDA_SUCCESS;
+  if (stream.capture) {
+    const CUmemPoolProps properties = {
+        .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+        .location = {CU_MEM_LOCATION_TYPE_DEVICE, pool->device->ordinal}};
+    CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_MEM_ALLOC,
+                              .alloc = {.poolProps = properties, .bytesize = bytes}};
+    TRY(captureNode(stream, node));
+    return give(pointer, node.alloc.dptr);
+  }
   if (pool->maxBytes && bytes > pool->maxBytes - pool->usedBytes)
     return fail(CUDA_ERROR_OUT_OF_MEMORY, "the pool has reached its maximum size");
   const AllocationPointer allocation = TRY(allocate(*pool->device, Residence::Device, bytes));
@@ -66,26 +78,31 @@ CUresult requirePoolAttribute(CUmemPool_attribute attribute, const void *value) 
 
 extern "C" {
 
-CUresult cuMemAllocAsync(CUdeviceptr *pointer, size_t bytes, CUstream stream) {
+CUresult cuMemAllocAsync(CUdeviceptr *pointer, size_t bytes, CUstream handle) {
   ENTER();
-  Device &device = TRY(findStream(stream))->context->device;
-  return allocateFrom(pointer, bytes, currentPool(device));
+  const StreamPointer stream = TRY(findStream(handle, StreamUse::Capturable));
+  return allocateFrom(pointer, bytes, currentPool(stream->context->device), *stream);
 }
 
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *pointer, size_t bytes, CUmemoryPool pool,
-                                 CUstream stream) {
+                                 CUstream handle) {
   ENTER();
-  TRY(findStream(stream));
-  return allocateFrom(pointer, bytes, pool);
+  const StreamPointer stream = TRY(findStream(handle, StreamUse::Capturable));
+  return allocateFrom(pointer, bytes, pool, *stream);
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream handle) {
   ENTER();
-  const StreamPointer stream = TRY(findStream(handle));
+  const StreamPointer stream = TRY(findStream(handle, StreamUse::Capturable));
   if (!pointer)
     return CUDA_SUCCESS;
+  if (stream->capture) {
+    CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_MEM_FREE, .free = {pointer}};
+    return captureNode(*stream, node);
+  }
   const AllocationPointer allocation = TRY(findFreeable(pointer));
-  removeAllocation(*allocation);
+  if (!TRY(freeGraphMemory(pointer)))
+    removeAllocation(*allocation);
   // The bytes last until the stream has come this far.
   enqueue(*stream, [allocation] {});
   return CUDA_SUCCESS;

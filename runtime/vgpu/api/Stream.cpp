@@ -1,5 +1,7 @@
 #include "runtime/vgpu/api/Stream.h"
 
+#include "runtime/vgpu/api/graph/Capture.h"
+
 #include <algorithm>
 
 namespace opencuda::vgpu::api {
@@ -19,9 +21,6 @@ StreamPointer createStream(const ContextPointer &context) {
                 [](const auto &old) { return old->destroyed && !lastTask(*old); });
   return context->streams.emplace_back(std::make_shared<Stream>(Stream{.context = context}));
 }
-
-bool isLegacy(const Stream &stream) { return &stream == stream.context->legacyStream.get(); }
-bool isBlocking(const Stream &stream) { return !(stream.flags & CU_STREAM_NON_BLOCKING); }
 
 /// What must be done for the stream to be idle: the legacy stream waits for all blocking ones.
 std::vector<TaskPointer> outstandingTasks(const Stream &stream) {
@@ -54,16 +53,7 @@ TaskPointer append(Stream &stream, std::function<void()> work, const TaskPointer
 
 /// A host function is how a program learns of progress, so it is not held back.
 void enqueueHostCall(Stream &stream, std::function<void(CUresult)> call) {
-  const auto work = [context = stream.context, call = std::move(call)] {
-    {
-      const std::lock_guard lock(driverMutex());
-      context->flushOutput();
-    }
-    thisThread().inHostFunction = true;
-    call(context->fault);
-    thisThread().inHostFunction = false;
-  };
-  scheduler().release(append(stream, work, nullptr));
+  scheduler().release(append(stream, hostCall(stream.context, std::move(call)), nullptr));
 }
 
 CUresult requireStreamAttribute(CUstreamAttrID attribute, const void *value) {
@@ -75,9 +65,7 @@ CUresult requireStreamAttribute(CUstreamAttrID attribute, const void *value) {
   return require(std::ranges::count(known, attribute), "streams have no such attribute");
 }
 
-} // namespace
-
-Checked<StreamPointer> findStream(CUstream handle) {
+Checked<StreamPointer> streamFor(CUstream handle) {
   if (!handle)
     handle = thisThread().perThreadDefaultStream ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
   if (handle != CU_STREAM_LEGACY && handle != CU_STREAM_PER_THREAD) {
@@ -94,17 +82,40 @@ Checked<StreamPointer> findStream(CUstream handle) {
   return stream;
 }
 
-Checked<StreamPointer> findStreamInContext(CUstream handle) {
-  TRY(currentContext());
-  return findStream(handle);
+} // namespace
+
+Checked<StreamPointer> findStream(CUstream handle, StreamUse use) {
+  StreamPointer stream = TRY(streamFor(handle));
+  TRY(mayUse(*stream, use));
+  return stream;
 }
 
-TaskPointer enqueue(Stream &stream, std::function<void()> work) {
-  const auto unlessFaulted = [context = stream.context, work = std::move(work)] {
+Checked<StreamPointer> findStreamInContext(CUstream handle, StreamUse use) {
+  TRY(currentContext());
+  return findStream(handle, use);
+}
+
+std::function<void()> unlessFaulted(ContextPointer context, std::function<void()> work) {
+  return [context = std::move(context), work = std::move(work)] {
     if (!context->fault)
       work();
   };
-  return append(stream, unlessFaulted, nullptr);
+}
+
+std::function<void()> hostCall(ContextPointer context, std::function<void(CUresult)> call) {
+  return [context = std::move(context), call = std::move(call)] {
+    {
+      const std::lock_guard lock(driverMutex());
+      context->flushOutput();
+    }
+    thisThread().inHostFunction = true;
+    call(context->fault);
+    thisThread().inHostFunction = false;
+  };
+}
+
+TaskPointer enqueue(Stream &stream, std::function<void()> work) {
+  return append(stream, unlessFaulted(stream.context, std::move(work)), nullptr);
 }
 
 TaskPointer enqueueMarker(Stream &stream, const TaskPointer &awaited) {
@@ -134,6 +145,8 @@ CUresult query(Context &context, const TaskPointer &task) {
 
 void removeStreams(Context &context) {
   streams.removeIf([&](const Stream &stream) { return stream.context.get() == &context; });
+  for (const StreamPointer &stream : context.streams)
+    abandonCapture(*stream);
   context.streams.clear();
   context.perThreadStreams.clear();
   context.legacyStream = nullptr;
@@ -159,6 +172,7 @@ CUresult cuStreamCreate(CUstream *handle, unsigned flags) {
 CUresult cuStreamDestroy(CUstream handle) {
   ENTER();
   const StreamPointer stream = TRY(streams.find(handle));
+  abandonCapture(*stream);
   stream->destroyed = true;
   streams.remove(handle);
   return stream->context->status();
@@ -178,8 +192,12 @@ CUresult cuStreamQuery(CUstream handle) {
 
 CUresult cuLaunchHostFunc(CUstream handle, CUhostFn function, void *data) {
   ENTER();
-  const StreamPointer stream = TRY(findStream(handle));
+  const StreamPointer stream = TRY(findStream(handle, StreamUse::Capturable));
   TRY(require(function, "the host function is null"));
+  if (stream->capture) {
+    CUgraphNodeParams node = {.type = CU_GRAPH_NODE_TYPE_HOST, .host = {function, data}};
+    return captureNode(*stream, node);
+  }
   enqueueHostCall(*stream, [=](CUresult status) {
     if (status == CUDA_SUCCESS)
       function(data);
@@ -199,27 +217,27 @@ CUresult cuStreamAddCallback(CUstream handle, CUstreamCallback callback, void *d
 
 CUresult cuStreamGetFlags(CUstream handle, unsigned *flags) {
   ENTER();
-  return give(flags, TRY(findStream(handle))->flags);
+  return give(flags, TRY(findStream(handle, StreamUse::Inspect))->flags);
 }
 
 CUresult cuStreamGetPriority(CUstream handle, int *priority) {
   ENTER();
-  return give(priority, TRY(findStream(handle))->priority);
+  return give(priority, TRY(findStream(handle, StreamUse::Inspect))->priority);
 }
 
 CUresult cuStreamGetId(CUstream handle, unsigned long long *id) {
   ENTER();
-  return give(id, TRY(findStream(handle))->id);
+  return give(id, TRY(findStream(handle, StreamUse::Inspect))->id);
 }
 
 CUresult cuStreamGetDevice(CUstream handle, CUdevice *device) {
   ENTER();
-  return give(device, TRY(findStream(handle))->context->device.ordinal);
+  return give(device, TRY(findStream(handle, StreamUse::Inspect))->context->device.ordinal);
 }
 
 CUresult cuStreamGetCtx(CUstream handle, CUcontext *context) {
   ENTER();
-  return give(context, TRY(findStream(handle))->context->handle);
+  return give(context, TRY(findStream(handle, StreamUse::Inspect))->context->handle);
 }
 
 CUresult cuStreamGetCtx_v2(CUstream handle, CUcontext *context, CUgreenCtx *green) {
@@ -227,15 +245,9 @@ CUresult cuStreamGetCtx_v2(CUstream handle, CUcontext *context, CUgreenCtx *gree
   return cuStreamGetCtx(handle, context);
 }
 
-CUresult cuStreamIsCapturing(CUstream handle, CUstreamCaptureStatus *status) {
-  ENTER();
-  TRY(findStream(handle));
-  return give(status, CU_STREAM_CAPTURE_STATUS_NONE);
-}
-
 CUresult cuStreamGetAttribute(CUstream handle, CUstreamAttrID attribute, CUstreamAttrValue *value) {
   ENTER();
-  const StreamPointer stream = TRY(findStream(handle));
+  const StreamPointer stream = TRY(findStream(handle, StreamUse::Inspect));
   TRY(requireStreamAttribute(attribute, value));
   if (attribute == CU_STREAM_ATTRIBUTE_PRIORITY)
     value->priority = stream->priority;
@@ -250,7 +262,7 @@ CUresult cuStreamGetAttribute(CUstream handle, CUstreamAttrID attribute, CUstrea
 CUresult cuStreamSetAttribute(CUstream handle, CUstreamAttrID attribute,
                               const CUstreamAttrValue *value) {
   ENTER();
-  const StreamPointer stream = TRY(findStream(handle));
+  const StreamPointer stream = TRY(findStream(handle, StreamUse::Inspect));
   TRY(requireStreamAttribute(attribute, value));
   if (attribute == CU_STREAM_ATTRIBUTE_PRIORITY)
     stream->priority = std::clamp(value->priority, greatestPriority, leastPriority);
@@ -261,8 +273,8 @@ CUresult cuStreamSetAttribute(CUstream handle, CUstreamAttrID attribute,
 
 CUresult cuStreamCopyAttributes(CUstream destinationHandle, CUstream sourceHandle) {
   ENTER();
-  const StreamPointer destination = TRY(findStream(destinationHandle));
-  const StreamPointer source = TRY(findStream(sourceHandle));
+  const StreamPointer destination = TRY(findStream(destinationHandle, StreamUse::Inspect));
+  const StreamPointer source = TRY(findStream(sourceHandle, StreamUse::Inspect));
   TRY(require(destination->context == source->context, "the streams are of different contexts"));
   destination->priority = source->priority;
   destination->hints = source->hints;

@@ -20,6 +20,6 @@ sed -nE 's/^[ ,]+(cudaSuccess|cudaError\w+) += .*/\1/p' "$headers/driver_types.h
 sed -nE 's/^ERROR\((\w+),.*/\1/p' "$ROOT/runtime/cuda/Errors.def" | sort | diff - codes ||
   fail "Errors.def and the header list different codes"
 
-echo 'int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }' >graph.cu
-fails opencuda --offload-arch=sm_90 graph.cu
-prints cudaGraphCreate
+echo 'int main() { return cudaIpcCloseMemHandle(nullptr); }' >missing.cu
+fails opencuda --offload-arch=sm_90 missing.cu
+prints cudaIpcCloseMemHandle

@@ -182,12 +182,11 @@ TEST_F(EntryPoints, OldNamesThatLibomptargetUsesWork) {
 }
 
 TEST_F(EntryPoints, MissingOnesFailByNameOnce) {
-  CUgraph graph = nullptr;
   testing::internal::CaptureStderr();
-  EXPECT_EQ(cuGraphCreate(&graph, 0), CUDA_ERROR_NOT_SUPPORTED);
-  EXPECT_EQ(cuGraphCreate(&graph, 0), CUDA_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(cuIpcCloseMemHandle(0), CUDA_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(cuIpcCloseMemHandle(0), CUDA_ERROR_NOT_SUPPORTED);
   EXPECT_EQ(testing::internal::GetCapturedStderr(),
-            "opencuda: error: the virtual GPU does not support cuGraphCreate\n");
+            "opencuda: error: the virtual GPU does not support cuIpcCloseMemHandle\n");
 }
 
 TEST_F(EntryPoints, StatusesHaveNamesAndDescriptions) {
