@@ -5,6 +5,8 @@ find_package(Threads REQUIRED)
 find_library(OPENCUDA_LLVM_LIBRARY LLVM PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(OPENCUDA_CLANG_LIBRARY clang-cpp PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(OPENCUDA_ZSTD_LIBRARY zstd REQUIRED)
+find_file(OPENCUDA_LIBCLC nvptx64--.bc PATHS ${OPENCUDA_LLVM_ROOT} /usr PATH_SUFFIXES lib/clc share/clc
+  REQUIRED)
 find_program(OPENCUDA_PTXAS_ON_PATH ptxas)
 file(REAL_PATH ${OPENCUDA_PTXAS_ON_PATH} ptxas)
 string(REGEX REPLACE "/bin/[^/]*$" "" toolkit_on_path ${ptxas})

@@ -69,6 +69,7 @@ build)
   need libclang-rt-22-dev $llvm/lib/clang/22/lib/linux/libclang_rt.asan-x86_64.a
   need libomp-22-dev $llvm/lib/libomp.so
   need liboffload-22-dev $llvm/lib/libomptarget.so
+  need libclc-22 /usr/lib/clc/nvptx64--.bc
   need libzstd-dev /usr/include/zstd.h
   need libgtest-dev /usr/include/gtest/gtest.h
   need libgmock-dev /usr/include/gmock/gmock.h
@@ -82,6 +83,7 @@ build)
   ;;
 test)
   need jq jq
+  need strace strace
   need xz-utils xz
   install_debian_packages
   PATH=$PATH:$own_toolkit/bin

@@ -4,6 +4,8 @@
 #include "driver/frontend/Frontend.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "driver/toolkit/SafePtx.h"
+#include "driver/toolkit/Toolkit.h"
 #include "targets/Processor.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -71,23 +73,30 @@ Error assembleAtOldestVersion(const step::Assemble &step) {
   const auto image = image::readBareImage(*ptx);
   if (!image)
     return failure(step.title + " is " + image.error().message);
-  const PtxVersion newest = image->ptxVersion;
-  const std::string directive = ".version " + newest.text();
+  const PtxVersion generated = image->ptxVersion;
+  const std::string directive = ".version " + generated.text();
   const auto [before, after] = StringRef(*ptx).split(directive);
+
+  const auto claim = [&](PtxVersion version) {
+    return writeFile(step.ptx, (before + ".version " + version.text() + after).str());
+  };
+  if (step.assembler.empty())
+    return claim(
+        std::max(generated, ptxNeededBy(*ptx).value_or(targets::newestPtxFor(ourCudaVersion))));
 
   // With no cubin wanted, the first capability that runs the PTX stands in.
   const auto [target, output] =
       step.cubins.empty() ? std::pair(image->arch, step.ptx + ".check") : step.cubins.front();
   for (PtxVersion version = targets::firstPtxFor(image->arch);;) {
-    if (Error error = writeFile(step.ptx, (before + ".version " + version.text() + after).str()))
+    if (Error error = claim(version))
       return error;
     auto result = attempt(step, target.name(), output);
     if (!result)
       return result.takeError();
-    if (result->succeeded || version >= newest)
+    if (result->succeeded || version >= generated)
       return finish(step, *result);
     const PtxVersion asked = versionAskedFor(result->log);
-    version = asked > version ? std::min(asked, newest) : newest;
+    version = asked > version ? std::min(asked, generated) : generated;
   }
 }
 

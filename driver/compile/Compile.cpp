@@ -19,13 +19,34 @@ namespace {
 using llvm::Error;
 using llvm::Expected;
 
+Expected<Toolkit> chooseToolkit(const Invocation &invocation) {
+  if (!invocation.noToolkit)
+    return findToolkit(invocation.toolkitRoot, invocation.assembler);
+  if (!invocation.toolkitRoot.empty())
+    return usageError("--no-toolkit contradicts --cuda-path=" + invocation.toolkitRoot);
+  return ourToolkit(invocation.assembler);
+}
+
+Error checkToolkit(const Toolkit &toolkit, const Invocation &invocation) {
+  if (toolkit.isOurs && !invocation.noToolkit)
+    llvm::errs() << "opencuda: note: no CUDA toolkit found; building as with --no-toolkit\n";
+  if (toolkit.ptxas.empty() && (invocation.product == Product::Cubin || !invocation.device.keepPtx))
+    return usageError(llvm::Twine(invocation.device.keepPtx ? "a cubin" : "--no-ptx") +
+                      " needs an assembler, and there is none without a toolkit\n"
+                      "  name one with --ptxas=PATH");
+  return Error::success();
+}
+
 void printVersion(const Invocation &invocation) {
   llvm::outs() << "opencuda " << productVersion() << "\nclang version " LLVM_VERSION_STRING "\n";
-  if (auto toolkit = findToolkit(invocation.toolkitRoot, invocation.assembler))
+  auto toolkit = chooseToolkit(invocation);
+  if (!toolkit)
+    llvm::outs() << toString(toolkit.takeError()) << "\n";
+  else if (toolkit->isOurs)
+    llvm::outs() << "no CUDA toolkit; own headers and math library in " << toolkit->root << "\n";
+  else
     llvm::outs() << "CUDA " << targets::cudaVersionText(toolkit->version) << " in " << toolkit->root
                  << "\n";
-  else
-    llvm::outs() << toString(toolkit.takeError()) << "\n";
 }
 
 Error askClang(const Invocation &invocation) {
@@ -75,6 +96,9 @@ Expected<std::vector<embed::DeviceUnit>> readLinkedUnits(const std::string &prog
 }
 
 Error finishLink(LinkPlanner &link, Scheduler &scheduler, bool partial) {
+  // Asked only for its version, the linker succeeds and writes nothing.
+  if (!llvm::sys::fs::exists(link.program().scratch))
+    return Error::success();
   auto units = readLinkedUnits(link.program().scratch);
   if (!units)
     return units.takeError();
@@ -131,12 +155,11 @@ Error planAndRun(BuildContext &context, std::vector<std::string> texts, Schedule
 }
 
 Error build(const Invocation &invocation) {
-  if (invocation.noToolkit) return usageError("--no-toolkit is not supported yet: a build needs NVIDIA's CUDA toolkit");
-if (Error error = checkInputs(invocation))
+  if (Error error = checkInputs(invocation))
     return error;
-  auto toolkit = findToolkit(invocation.toolkitRoot, invocation.assembler);
-  if (!toolkit)
-    return toolkit.takeError();
+  auto toolkit = chooseToolkit(invocation);
+  if (Error error = toolkit ? checkToolkit(*toolkit, invocation) : toolkit.takeError())
+    return error;
   auto archs = invocation.archs.resolve(toolkit->version, localGpus);
   if (Error error = archs ? checkPtxIsKept(*archs, invocation.device) : archs.takeError())
     return error;

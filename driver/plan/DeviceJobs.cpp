@@ -1,6 +1,7 @@
 #include "driver/plan/DeviceJobs.h"
 
 #include "driver/support/Errors.h"
+#include "driver/toolkit/SafePtx.h"
 
 namespace opencuda {
 
@@ -10,6 +11,8 @@ FatbinPlanner::FatbinPlanner(const BuildContext &context, image::Model model,
       pack_{.output = stem_ + ".fatbin"} {}
 
 Command FatbinPlanner::assembler() const {
+  if (context_.toolkit.ptxas.empty())
+    return {};
   Command command{context_.toolkit.ptxas, "-m64"};
   if (settings_.debug == DeviceSettings::Debug::Full)
     command.insert(command.end(), {"-g", "--dont-merge-basicblocks", "--return-at-end"});
@@ -21,21 +24,23 @@ Command FatbinPlanner::assembler() const {
   return command;
 }
 
-void FatbinPlanner::addArch(Job &job, const PtxUses &uses, std::vector<std::string> bitcode) {
+void FatbinPlanner::addArch(Job &job, const PtxUses &wanted, std::vector<std::string> bitcode) {
   using image::Compression;
   const targets::Arch arch = *job.arch;
-  job.steps.emplace_back(
-      step::GeneratePtx{{.model = model_,
-                         .arch = arch,
-                         .ptxVersion = context_.toolkit.newestPtx(),
-                         .optimization = settings_.optimize ? 3U : 0U,
-                         .fuseMultiplyAdd = settings_.fuseMultiplyAdd,
-                         .approximateMath = settings_.approximateMath,
-                         .inputs = std::move(bitcode),
-                         .mathLibrary = context_.toolkit.libdevice,
-                         .deviceRuntime = context_.installation.runtimeFolder + "/openmp-device.bc",
-                         .remarks = settings_.remarks},
-                        ptxFile(arch)});
+  const bool assembles = !context_.toolkit.ptxas.empty();
+  const PtxUses uses = assembles ? wanted : PtxUses{.jit = true};
+  job.steps.emplace_back(step::GeneratePtx{
+      {.model = model_,
+       .arch = arch,
+       .ptxVersion = assembles ? context_.toolkit.newestPtx() : baselinePtxFor(arch),
+       .optimization = settings_.optimize ? 3U : 0U,
+       .fuseMultiplyAdd = settings_.fuseMultiplyAdd,
+       .approximateMath = settings_.approximateMath,
+       .inputs = std::move(bitcode),
+       .mathLibrary = context_.toolkit.libdevice,
+       .deviceRuntime = context_.installation.runtimeFolder + "/openmp-device.bc",
+       .remarks = settings_.remarks},
+      ptxFile(arch)});
 
   step::Assemble assemble{
       .assembler = assembler(), .ptx = ptxFile(arch), .title = "PTX of " + job.subject};
@@ -53,7 +58,7 @@ void FatbinPlanner::addArch(Job &job, const PtxUses &uses, std::vector<std::stri
   }
   job.steps.emplace_back(std::move(assemble));
 
-  if (settings_.keepPtx)
+  if (settings_.keepPtx || !assembles)
     pack_.images.emplace_back(image::Image{.kind = image::Kind::Ptx,
                                            .arch = arch,
                                            .model = model_,

@@ -11,8 +11,9 @@ public:
   FatbinPlanner(const BuildContext &context, image::Model model, DeviceSettings settings,
                 std::string stem);
 
-  /// Appends to `job` the steps that make PTX and cubins for its architecture.
-  void addArch(Job &job, const PtxUses &uses, std::vector<std::string> bitcode);
+  /// Appends to `job` the steps that make PTX and cubins for its architecture. With no
+  /// assembler, PTX for the driver stands in for every cubin.
+  void addArch(Job &job, const PtxUses &wanted, std::vector<std::string> bitcode);
 
   std::string ptxFile(targets::Arch arch) const { return stem_ + "." + arch.name() + ".ptx"; }
   std::string cubinFile(targets::Arch arch) const { return stem_ + "." + arch.name() + ".cubin"; }

@@ -1,5 +1,7 @@
 #include "driver/plan/PassLines.h"
 
+#include "driver/toolkit/SafePtx.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/Path.h>
@@ -44,6 +46,10 @@ std::string openmpDate(llvm::StringRef version) {
       .Default("202011");
 }
 
+std::string ptxFeature(targets::PtxVersion version) {
+  return "+ptx" + std::to_string(version.major * 10 + version.minor);
+}
+
 const char *debugFlag(DeviceSettings::Debug debug) {
   constexpr const char *flags[] = {"-g0", "-gline-directives-only", "-g"};
   return flags[static_cast<int>(debug)];
@@ -59,6 +65,9 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
   // We name the toolkit's files ourselves, since Clang knows only some of its layouts.
   std::vector<std::string> arguments{"-Qunused-arguments", "-nogpulib", "--cuda-path=/dev/null",
                                      "-fuse-cuid=none",    standInArch, "-D__OPENCUDA__"};
+  // Our toolkit has a prelude of the same name, which must be found first.
+  if (source_.language == Language::Cuda && context_.toolkit.isOurs)
+    arguments.insert(arguments.end(), {"-isystem", context_.toolkit.root + "/prelude"});
   if (source_.language == Language::Cuda)
     arguments.insert(arguments.end(), {"-nogpuinc", "-include", cudaHeader, "-isystem",
                                        context_.installation.runtimeFolder + "/cu-include"});
@@ -130,7 +139,8 @@ llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef out
 
 llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stage) {
   const DeviceSettings &settings = invocation_.device;
-  const targets::PtxVersion ptx = context_.toolkit.newestPtx();
+  const targets::PtxVersion ptx =
+      context_.toolkit.ptxas.empty() ? baselinePtx : context_.toolkit.newestPtx();
   std::vector<std::string> flags{"--offload-device-only",
                                  stage,
                                  settings.optimize ? "-O3" : "-O0",
@@ -148,7 +158,7 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
   auto line = translate(std::move(flags));
   if (!line)
     return line;
-  line->set("-target-feature", "+ptx" + std::to_string(ptx.major * 10 + ptx.minor));
+  line->set("-target-feature", ptxFeature(ptx));
   if (!isCuda)
     return line;
   addCudaFlags(*line);
@@ -163,6 +173,8 @@ ClangLine PassLines::forArch(ClangLine line, targets::Arch arch) {
     line.add({"-D__CUDA_ARCH_SPECIFIC__=" + number});
   if (arch.suffix != Suffix::None && arch.sm >= 100)
     line.add({"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + number});
+  if (line.has(ptxFeature(baselinePtx)))
+    line.set("-target-feature", ptxFeature(baselinePtxFor(arch)));
   // Clang's front end has no family targets; code generation sets the true one.
   if (arch.suffix == Suffix::Family)
     arch.suffix = Suffix::None;

@@ -2,9 +2,10 @@
 
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "driver/support/Installation.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -54,6 +55,36 @@ llvm::Expected<targets::CudaVersion> readVersion(const std::string &header) {
   return version;
 }
 
+llvm::Expected<std::string> findAssembler(const std::string &name) {
+  const auto onPath = llvm::sys::findProgramByName(name);
+  std::string path = onPath ? *onPath : name;
+  if (!fs::can_execute(path))
+    return failure("cannot run the assembler '" + path +
+                   "'\n  install ptxas, or name one with --ptxas=PATH");
+  return path;
+}
+
+/// From "release 12.8" in what --version prints. An assembler that does not say is taken to be
+/// as new as our headers.
+llvm::Expected<targets::CudaVersion> askVersion(const std::string &assembler) {
+  llvm::SmallString<128> log;
+  if (const std::error_code error = fs::createTemporaryFile("opencuda", "log", log))
+    return failure("cannot make a temporary file: " + error.message());
+  const llvm::FileRemover remover(log);
+  llvm::sys::ExecuteAndWait(assembler, {assembler, "--version"}, std::nullopt,
+                            {"", log.str(), log.str()});
+  auto text = readFile(log);
+  if (!text)
+    return text.takeError();
+  llvm::StringRef release = llvm::StringRef(*text).split("release ").second;
+  int major = 0;
+  int minor = 0;
+  if (release.consumeInteger(10, major) || !release.consume_front(".") ||
+      release.consumeInteger(10, minor))
+    return ourCudaVersion;
+  return major * 1000 + minor * 10;
+}
+
 llvm::Expected<Toolkit> openToolkit(llvm::StringRef givenRoot, llvm::StringRef ptxas) {
   llvm::SmallString<128> root;
   if (fs::real_path(givenRoot, root) || contentFolder(root).empty())
@@ -68,13 +99,10 @@ llvm::Expected<Toolkit> openToolkit(llvm::StringRef givenRoot, llvm::StringRef p
 
   Toolkit toolkit{.root = std::string(root),
                   .version = *version,
-                  .libdevice = joinPath(root, "nvvm/libdevice/libdevice.10.bc"),
-                  .ptxas = ptxas.empty() ? joinPath(root, "bin/ptxas") : ptxas.str()};
-  if (const auto onPath = llvm::sys::findProgramByName(toolkit.ptxas))
-    toolkit.ptxas = *onPath;
-  if (!fs::can_execute(toolkit.ptxas))
-    return failure("cannot run the assembler '" + toolkit.ptxas +
-                   "'\n  install ptxas, or name one with --ptxas=PATH");
+                  .libdevice = joinPath(root, "nvvm/libdevice/libdevice.10.bc")};
+  if (llvm::Error error = findAssembler(ptxas.empty() ? joinPath(root, "bin/ptxas") : ptxas.str())
+                              .moveInto(toolkit.ptxas))
+    return error;
   if (!fs::exists(toolkit.libdevice))
     return failure("the toolkit lacks its math library '" + toolkit.libdevice + "'");
 
@@ -94,12 +122,26 @@ llvm::Expected<Toolkit> openToolkit(llvm::StringRef givenRoot, llvm::StringRef p
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef root, llvm::StringRef ptxas) {
   if (!root.empty())
     return openToolkit(root, ptxas);
-  const std::vector<std::string> roots = candidateRoots();
-  for (const std::string &candidate : roots)
+  for (const std::string &candidate : candidateRoots())
     if (!candidate.empty() && !contentFolder(candidate).empty())
       return openToolkit(candidate, ptxas);
-  return failure("no CUDA toolkit found in " + llvm::join(roots, ", ") +
-                 "\n  name one with --cuda-path=FOLDER or CUDA_HOME");
+  return ourToolkit(ptxas);
+}
+
+llvm::Expected<Toolkit> ourToolkit(llvm::StringRef ptxas) {
+  const std::string root = joinPath(Installation::ofThisProgram().runtimeFolder, "own-toolkit");
+  Toolkit toolkit{.root = root,
+                  .isOurs = true,
+                  .version = ourCudaVersion,
+                  .includeFolders = {joinPath(root, "include")},
+                  .libdevice = joinPath(root, "math.bc")};
+  if (ptxas.empty())
+    return toolkit;
+  if (llvm::Error error = findAssembler(ptxas.str()).moveInto(toolkit.ptxas))
+    return error;
+  if (llvm::Error error = askVersion(toolkit.ptxas).moveInto(toolkit.version))
+    return error;
+  return toolkit;
 }
 
 } // namespace opencuda

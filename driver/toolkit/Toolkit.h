@@ -1,4 +1,5 @@
-// The parts of NVIDIA's toolkit that a build uses: headers, libdevice and ptxas.
+// The parts of a CUDA toolkit that a build uses: headers, a math library and an assembler. They
+// are NVIDIA's, or our own, which have no assembler.
 #pragma once
 
 #include "targets/Version.h"
@@ -10,18 +11,27 @@
 
 namespace opencuda {
 
+/// The release whose interface our headers have.
+inline constexpr targets::CudaVersion ourCudaVersion = 13000;
+
 struct Toolkit {
   std::string root;
+  bool isOurs = false;
   targets::CudaVersion version = 0;
   std::vector<std::string> includeFolders;
   std::vector<std::string> libraryFolders;
   std::string libdevice;
+  /// Empty if there is none; the build then makes PTX only.
   std::string ptxas;
 
   targets::PtxVersion newestPtx() const { return targets::newestPtxFor(version); }
 };
 
-/// `root` and `ptxas` come from the command line and may be empty.
+/// NVIDIA's toolkit, or ours if the machine has none. `root` and `ptxas` come from the command
+/// line and may be empty.
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef root, llvm::StringRef ptxas);
+
+/// Opens no file of NVIDIA's, unless `ptxas` names one.
+llvm::Expected<Toolkit> ourToolkit(llvm::StringRef ptxas);
 
 } // namespace opencuda

@@ -1,0 +1,4 @@
+// Programs include this by name; its contents are in cuda_runtime_api.h.
+#pragma once
+
+#include <cuda_runtime_api.h>

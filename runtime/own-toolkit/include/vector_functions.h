@@ -1,0 +1,4 @@
+// Programs include this by name; its contents are in vector_types.h.
+#pragma once
+
+#include <vector_types.h>
