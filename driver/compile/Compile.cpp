@@ -10,7 +10,6 @@
 #include "driver/toolkit/LocalGpus.h"
 
 #include <llvm/Config/llvm-config.h>
-#include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace opencuda::compile {
@@ -18,14 +17,6 @@ namespace {
 
 using llvm::Error;
 using llvm::Expected;
-
-Expected<Toolkit> chooseToolkit(const Invocation &invocation) {
-  if (!invocation.noToolkit)
-    return findToolkit(invocation.toolkitRoot, invocation.assembler);
-  if (!invocation.toolkitRoot.empty())
-    return usageError("--no-toolkit contradicts --cuda-path=" + invocation.toolkitRoot);
-  return ourToolkit(invocation.assembler);
-}
 
 Error checkToolkit(const Toolkit &toolkit, const Invocation &invocation) {
   if (toolkit.isOurs && !invocation.noToolkit)
@@ -82,31 +73,13 @@ Expected<std::vector<PlannedSource>> planSources(BuildContext &context, Plan &pl
   return planned;
 }
 
-Expected<std::vector<embed::DeviceUnit>> readLinkedUnits(const std::string &program) {
-  auto file = llvm::object::ObjectFile::createObjectFile(program);
-  if (!file)
-    return file.takeError();
-  for (const llvm::object::SectionRef &section : file->getBinary()->sections()) {
-    if (llvm::expectedToOptional(section.getName()) != embed::deviceUnitSection)
-      continue;
-    auto contents = section.getContents();
-    return contents ? embed::readDeviceUnits(*contents) : contents.takeError();
-  }
-  return std::vector<embed::DeviceUnit>{};
-}
-
-Error finishLink(LinkPlanner &link, Scheduler &scheduler, bool partial) {
+Error finishLink(LinkPlanner &link, Scheduler &scheduler) {
   // Asked only for its version, the linker succeeds and writes nothing.
   if (!llvm::sys::fs::exists(link.program().scratch))
     return Error::success();
-  auto units = readLinkedUnits(link.program().scratch);
-  if (!units)
-    return units.takeError();
-  if (!units->empty() && !partial) {
-    auto plan = link.planSecondRound(std::move(*units));
-    if (Error error = plan ? scheduler.run(*plan) : plan.takeError())
-      return error;
-  }
+  auto plan = link.planSecondRound();
+  if (Error error = plan ? scheduler.run(*plan) : plan.takeError())
+    return error;
   return publish(link.program());
 }
 
@@ -151,7 +124,7 @@ Error planAndRun(BuildContext &context, std::vector<std::string> texts, Schedule
   }
   if (Error error = scheduler.run(plan))
     return error;
-  return links ? finishLink(link, scheduler, invocation.partialLink) : Error::success();
+  return links ? finishLink(link, scheduler) : Error::success();
 }
 
 Error build(const Invocation &invocation) {
@@ -179,23 +152,35 @@ Error build(const Invocation &invocation) {
 
 } // namespace
 
+Expected<Toolkit> chooseToolkit(const Invocation &invocation) {
+  if (!invocation.noToolkit)
+    return findToolkit(invocation.toolkitRoot, invocation.assembler);
+  if (!invocation.toolkitRoot.empty())
+    return usageError("--no-toolkit contradicts --cuda-path=" + invocation.toolkitRoot);
+  return ourToolkit(invocation.assembler);
+}
+
 int run(llvm::ArrayRef<const char *> arguments) {
   auto invocation = parseCommandLine(arguments);
   if (!invocation)
     return report(invocation.takeError());
-  switch (invocation->query) {
+  return run(*invocation);
+}
+
+int run(const Invocation &invocation) {
+  switch (invocation.query) {
   case Invocation::Query::Help:
     llvm::outs() << helpText();
     return 0;
   case Invocation::Query::Version:
-    printVersion(*invocation);
+    printVersion(invocation);
     return 0;
   case Invocation::Query::AskClang:
-    return report(askClang(*invocation));
+    return report(askClang(invocation));
   case Invocation::Query::None:
     break;
   }
-  return report(build(*invocation));
+  return report(build(invocation));
 }
 
 } // namespace opencuda::compile

@@ -1,10 +1,15 @@
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
+#include "driver/options/Invocation.h"
+#include "driver/toolkit/Toolkit.h"
 
 namespace opencuda::compile {
 
 /// The compiler: `arguments` follow the program's name. Returns the exit status.
 int run(llvm::ArrayRef<const char *> arguments);
+
+int run(const Invocation &invocation);
+
+llvm::Expected<Toolkit> chooseToolkit(const Invocation &invocation);
 
 } // namespace opencuda::compile

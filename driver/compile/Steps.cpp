@@ -5,6 +5,7 @@
 #include "driver/support/Files.h"
 #include "offload/embed/Bitcode.h"
 #include "offload/embed/HostModule.h"
+#include "offload/embed/ManagedVariables.h"
 #include "offload/image/Fatbin.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -83,6 +84,8 @@ Error runStep(const step::Embed &step) {
   }
   if (Error error = embed::embedDeviceUnits(*host, *units))
     return error;
+  if (Error error = embed::redirectManagedVariables(*host))
+    return error;
   return writeFile(step.host, embed::toBitcode(*host));
 }
 
@@ -94,8 +97,7 @@ Error runStep(const step::Register &registration) {
   llvm::Module host("device-code", context);
   host.setTargetTriple(llvm::Triple(llvm::sys::getDefaultTargetTriple()));
   host.setDataLayout(host.getTargetTriple().computeDataLayout());
-  if (Error error = embed::registerLinkedFatbin(host, registration.model, *fatbin))
-    return error;
+  embed::registerLinkedFatbin(host, registration.units, *fatbin);
   return writeFile(registration.output, embed::toBitcode(host));
 }
 

@@ -1,5 +1,6 @@
 // One pass of the front end over one source.
 #include "driver/frontend/Compiler.h"
+#include "driver/frontend/CudaDialect.h"
 #include "driver/frontend/Dependencies.h"
 #include "driver/frontend/Frontend.h"
 #include "driver/frontend/MixedModels.h"
@@ -7,6 +8,7 @@
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 #include "offload/embed/Bitcode.h"
+#include "offload/embed/ManagedVariables.h"
 
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/CodeGen/CodeGenAction.h>
@@ -94,7 +96,13 @@ private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef path) override {
     // This names the module, and so reaches the output.
-    const llvm::StringRef file = llvm::sys::path::filename(path);
+    auto generator = createGenerator(compiler, llvm::sys::path::filename(path));
+    return compiler.getLangOpts().CUDA ? inSequence(adaptCudaDialect(), std::move(generator))
+                                       : std::move(generator);
+  }
+
+  std::unique_ptr<clang::ASTConsumer> createGenerator(clang::CompilerInstance &compiler,
+                                                      llvm::StringRef file) {
     if (compiler.getLangOpts().CUDA && compiler.getLangOpts().OpenMPIsTargetDevice)
       return generateRegionsOfCudaFile(compiler,
                                        EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
@@ -136,6 +144,11 @@ llvm::Error runStep(const step::Parse &parse) {
   if (!compiler->ExecuteAction(action))
     return alreadyReported();
   llvm::Module &module = *action.takeModule().release();
+
+  if (module.getTargetTriple().isNVPTX()) {
+    embed::markManagedVariables(module);
+    keepAssemblyAtomics(module);
+  }
 
   llvm::Error error = writeFile(parse.output, embed::toBitcode(module));
   if (!error && !parse.readList.empty())

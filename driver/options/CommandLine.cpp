@@ -1,12 +1,12 @@
 // Reads a command line: our own flags by their table, and the rest by Clang's.
 #include "driver/options/Flags.h"
+#include "driver/options/ResponseFiles.h"
 #include "driver/support/Errors.h"
 
 #include <clang/Driver/Types.h>
 #include <clang/Options/Options.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Option/ArgList.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
 
 namespace opencuda {
@@ -141,7 +141,7 @@ private:
     else if (option.matches(OPT_M) || option.matches(OPT_MM))
       invocation_.product = Product::Preprocessed;
     else if (option.matches(OPT_r))
-      invocation_.partialLink = true;
+      invocation_.linkKind = LinkKind::Partial;
   }
 
   void forward(const Arg &arg) {
@@ -184,6 +184,7 @@ private:
       source = {path.str(), Language::Cxx, "c++"};
     else if (types::isCuda(type))
       source = {path.str(), Language::Cuda, "cuda"};
+    linksCode_ |= !types::onlyPrecompileType(type);
     invocation_.linkLine.push_back({.source = invocation_.sources.size()});
     invocation_.sources.push_back(std::move(source));
     return Error::success();
@@ -193,6 +194,8 @@ private:
     const Product asked = invocation_.product;
     if (asked < Product::Assembly)
       return asked;
+    if (!linksCode_ && !invocation_.sources.empty() && invocation_.linkFiles.empty())
+      return std::min(asked, Product::Object);
     const Product unnamed = !invocation_.deviceOnly      ? asked
                             : asked == Product::Assembly ? Product::Ptx
                                                          : Product::Cubin;
@@ -236,18 +239,23 @@ private:
   unsigned next_ = 0;
   /// The -x in force.
   std::string type_;
+  /// Whether a source is more than a header to precompile.
+  bool linksCode_ = false;
   Invocation invocation_;
 };
 
 } // namespace
 
 llvm::Expected<Invocation> parseCommandLine(llvm::ArrayRef<const char *> arguments) {
-  llvm::BumpPtrAllocator storage;
-  llvm::SmallVector<const char *> words(arguments);
-  llvm::cl::ExpansionContext responseFiles(storage, llvm::cl::TokenizeGNUCommandLine);
-  if (Error error = responseFiles.expandResponseFiles(words))
-    return error;
-  return Reader(words).read();
+  auto words = expandResponseFiles(arguments);
+  if (!words)
+    return words.takeError();
+  return parseWords(*words);
+}
+
+llvm::Expected<Invocation> parseWords(llvm::ArrayRef<std::string> words) {
+  const auto text = [](const std::string &word) { return word.c_str(); };
+  return Reader(llvm::to_vector(llvm::map_range(words, text))).read();
 }
 
 } // namespace opencuda

@@ -71,7 +71,17 @@ Error checkTriples(Invocation &invocation, StringRef triples) {
   return Error::success();
 }
 
+Error setRuntime(Invocation &invocation, StringRef name) {
+  if (name != "opencuda" && name != "nvidia")
+    return usageError("--cudart takes opencuda or nvidia, not '" + name + "'");
+  invocation.nvidiaRuntime = name == "nvidia";
+  return Error::success();
+}
 
+Error setFastMath(Invocation &invocation, StringRef) {
+  useFastMath(invocation);
+  return Error::success();
+}
 
 Error ignore(Invocation &, StringRef) { return Error::success(); }
 
@@ -126,6 +136,16 @@ llvm::ArrayRef<Flag> driverFlags() {
        addLineInfo,
        "",
        "line tables for device code"},
+      {{"--use_fast_math", "-use_fast_math"},
+       Nothing,
+       setFastMath,
+       "",
+       "approximate single-precision math in CUDA device code, without denormals"},
+      {{"--cudart"},
+       Value,
+       setRuntime,
+       "nvidia",
+       "link NVIDIA's CUDA runtime instead of ours; the program then needs a real GPU"},
       {{"-Xptxas", "-Xcuda-ptxas", "--ptxas-options"},
        Value,
        addAssemblerFlags,
@@ -141,6 +161,11 @@ llvm::ArrayRef<Flag> driverFlags() {
        store<&Invocation::toolkitRoot>,
        "FOLDER",
        "the CUDA toolkit to use"},
+      {{"--no-toolkit"},
+       Nothing,
+       set<&Invocation::noToolkit, true>,
+       "",
+       "use no NVIDIA file; embeds PTX only"},
       {{"--offload-jobs"}, Value, setJobs, "N", "jobs to run side by side (default: one per core)"},
       {{"-v", "--verbose"},
        Nothing,
@@ -172,7 +197,6 @@ llvm::ArrayRef<Flag> driverFlags() {
       {{"--offload-device-only", "--cuda-device-only"},
        Nothing,
        set<&Invocation::deviceOnly, true>},
-      {{"--no-toolkit"}, Nothing, set<&Invocation::noToolkit, true>},
       // These choose between parts of Clang's offload pipeline, which ours replaces.
       {{"--offload-new-driver", "--no-offload-new-driver", "--offload-link", "-foffload-lto",
         "-fno-offload-lto"},

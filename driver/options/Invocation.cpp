@@ -22,6 +22,12 @@ std::vector<std::string> inputPaths(const Invocation &invocation) {
 
 } // namespace
 
+void useFastMath(Invocation &invocation) {
+  invocation.device.approximateMath = true;
+  invocation.clangFlags.insert(invocation.clangFlags.end(),
+                               {"-fgpu-approx-transcendentals", "-fgpu-flush-denormals-to-zero"});
+}
+
 llvm::Error checkInputs(const Invocation &invocation) {
   for (const std::string &path : inputPaths(invocation)) {
     if (access(path.c_str(), R_OK) != 0)

@@ -25,6 +25,17 @@ struct Source {
 /// In the order of the pipeline: of several that are asked for, the earliest wins.
 enum class Product { Preprocessed, Diagnostics, Ptx, Cubin, Fatbin, Assembly, Object, Program };
 
+/// What Product::Program is.
+enum class LinkKind {
+  /// An executable or a shared library.
+  Whole,
+  /// -r: an object again, with its device code still unlinked.
+  Partial,
+  /// An object with the inputs' relocatable CUDA code, which any linker can link beside them.
+  Device,
+  Archive,
+};
+
 struct Invocation {
   /// A place on the link line, whose order matters: a flag, a file, or the object of a source.
   struct LinkItem {
@@ -41,6 +52,8 @@ struct Invocation {
 
   Product product = Product::Program;
   std::string output;
+  /// Where outputs go that -o does not name; empty for the current folder.
+  std::string outputFolder;
 
   ArchList archs;
   DeviceSettings device;
@@ -50,11 +63,14 @@ struct Invocation {
   bool deviceOnly = false;
   /// -g in any form: paths are then recorded as given.
   bool hostDebugInfo = false;
-  /// -r: the result is an object again, with its device code still unlinked.
-  bool partialLink = false;
+  LinkKind linkKind = LinkKind::Whole;
+  /// --cudart=nvidia: the toolkit's CUDA runtime, in place of ours.
+  bool nvidiaRuntime = false;
+  /// If named, receives the PTX and cubins of each source.
+  std::string keepFolder;
 
   bool noToolkit = false;
-std::string toolkitRoot;
+  std::string toolkitRoot;
   std::string assembler;
   /// 0: one for each core.
   unsigned jobs = 0;
@@ -71,8 +87,14 @@ std::string toolkitRoot;
   bool makesDeviceProduct() const { return product >= Product::Ptx && product <= Product::Fatbin; }
 };
 
+/// What nvcc's --use_fast_math stands for.
+void useFastMath(Invocation &invocation);
+
 /// Response files (@file) are expanded first. No file but those is read.
 llvm::Expected<Invocation> parseCommandLine(llvm::ArrayRef<const char *> arguments);
+
+/// The same, with no response files.
+llvm::Expected<Invocation> parseWords(llvm::ArrayRef<std::string> words);
 
 /// Every input can be read.
 llvm::Error checkInputs(const Invocation &invocation);

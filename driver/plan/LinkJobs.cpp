@@ -1,5 +1,6 @@
 #include "driver/plan/DeviceJobs.h"
 #include "driver/plan/DeviceLink.h"
+#include "driver/plan/LinkInputs.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 
@@ -20,8 +21,10 @@ std::vector<std::string> runtimeFlags(const BuildContext &context) {
     flags.push_back("-L" + folder);
   for (const std::string &folder : {runtime, llvmLibraries})
     flags.insert(flags.end(), {"-Xlinker", "-rpath", "-Xlinker", folder});
-  flags.insert(flags.end(), {"-Wl,--as-needed", "-lopencuda-link", "-lopencuda-cudart",
-                             "-lopencuda-omp", "-lomptarget", "-lomp", "-latomic"});
+  const bool nvidia = context.invocation.nvidiaRuntime;
+  flags.insert(flags.end(), {"-Wl,--as-needed", "-lopencuda-link",
+                             nvidia ? "-lcudart_static" : "-lopencuda-cudart", "-lopencuda-omp",
+                             "-lomptarget", "-lomp", "-latomic"});
   return flags;
 }
 
@@ -35,10 +38,15 @@ DeviceSettings withLinkLine(DeviceSettings settings, const DeviceSettings &linkL
   return settings;
 }
 
-/// Adds the jobs that turn one model's units into an object file, and returns its name.
-llvm::Expected<std::string> planDeviceObject(BuildContext &context, Plan &plan,
-                                             llvm::ArrayRef<embed::DeviceUnit> units,
-                                             const std::string &program) {
+step::RunClang compileStep(const BuildContext &context, const char *type, const std::string &input,
+                           const std::string &object) {
+  return {{{context.installation.clang(), "-cc1", "-emit-obj", "-mrelocation-model", "pic",
+            "-pic-level", "2", "-Wno-override-module", "-o", object, "-x", type, input}}};
+}
+
+/// Adds the jobs that turn one model's units into the file `object`.
+Error planDeviceObject(BuildContext &context, Plan &plan, llvm::ArrayRef<embed::DeviceUnit> units,
+                       const std::string &program, const std::string &object) {
   const Invocation &invocation = context.invocation;
   auto link = chooseDeviceLink(units, invocation.archs.empty() ? ArchMap{} : context.archs);
   if (!link)
@@ -60,15 +68,14 @@ llvm::Expected<std::string> planDeviceObject(BuildContext &context, Plan &plan,
     last.after.push_back(plan.add(std::move(job)));
   }
 
-  const step::Register registration{model, fatbin.pack().output, stem + ".bc"};
-  const std::string object = stem + ".o";
-  last.steps = {
-      fatbin.pack(), registration,
-      step::RunClang{{{context.installation.clang(), "-cc1", "-emit-obj", "-mrelocation-model",
-                       "pic", "-pic-level", "2", "-Wno-override-module", "-o", object, "-x", "ir",
-                       registration.output}}}};
+  auto linked = embed::describeLinkedUnits(units);
+  if (!linked)
+    return linked.takeError();
+  const step::Register registration{std::move(*linked), fatbin.pack().output, stem + ".bc"};
+  last.steps = {fatbin.pack(), registration,
+                compileStep(context, "ir", registration.output, object)};
   plan.add(std::move(last));
-  return object;
+  return Error::success();
 }
 
 } // namespace
@@ -76,16 +83,24 @@ llvm::Expected<std::string> planDeviceObject(BuildContext &context, Plan &plan,
 Output LinkPlanner::program() const {
   const Invocation &invocation = context_.invocation;
   return {context_.scratchFile("program"), invocation.output.empty() ? "a.out" : invocation.output,
-          /*executable=*/!invocation.partialLink};
+          /*executable=*/invocation.linkKind == LinkKind::Whole};
 }
 
 llvm::Expected<Job> LinkPlanner::linkJob(const std::vector<std::string> &extraInputs) {
   const Invocation &invocation = context_.invocation;
+  if (invocation.linkKind == LinkKind::Archive) {
+    Command command{context_.installation.llvmFolder + "/bin/llvm-ar", "qcsL", program().scratch};
+    for (const PlannedSource &source : sources_)
+      command.push_back(source.object);
+    llvm::append_range(command, invocation.linkFiles);
+    return Job{.subject = program().destination, .steps = {step::RunTool{std::move(command)}}};
+  }
+
   std::vector<std::string> arguments{"--driver-mode=g++", "-Qunused-arguments", "-fuse-ld=lld"};
   llvm::append_range(arguments, extraInputs);
   for (const Invocation::LinkItem &item : invocation.linkLine)
     arguments.push_back(item.source ? sources_[*item.source].object : item.text);
-  if (!invocation.partialLink)
+  if (invocation.linkKind == LinkKind::Whole)
     llvm::append_range(arguments, runtimeFlags(context_));
   arguments.insert(arguments.end(), {"-o", program().scratch});
 
@@ -95,7 +110,21 @@ llvm::Expected<Job> LinkPlanner::linkJob(const std::vector<std::string> &extraIn
   return Job{.subject = program().destination, .steps = {step::RunTool{std::move(line->words)}}};
 }
 
+Error LinkPlanner::planDeviceLink(Plan &plan) {
+  auto units = readUnlinkedUnits(staticInputs(context_.invocation));
+  if (!units)
+    return units.takeError();
+  std::erase_if(*units, [](const embed::DeviceUnit &unit) { return unit.model != Model::Cuda; });
+  if (!units->empty())
+    return planDeviceObject(context_, plan, *units, program().destination, program().scratch);
+  plan.add({.subject = program().destination,
+            .steps = {compileStep(context_, "c", "/dev/null", program().scratch)}});
+  return Error::success();
+}
+
 Error LinkPlanner::planFirstRound(Plan &plan) {
+  if (context_.invocation.linkKind == LinkKind::Device)
+    return planDeviceLink(plan);
   auto job = linkJob({});
   if (!job)
     return job.takeError();
@@ -105,7 +134,15 @@ Error LinkPlanner::planFirstRound(Plan &plan) {
   return Error::success();
 }
 
-llvm::Expected<Plan> LinkPlanner::planSecondRound(std::vector<embed::DeviceUnit> units) {
+llvm::Expected<Plan> LinkPlanner::planSecondRound() {
+  if (context_.invocation.linkKind != LinkKind::Whole)
+    return Plan{};
+  auto units = readUnlinkedUnits(program().scratch);
+  if (!units)
+    return units.takeError();
+  if (units->empty())
+    return Plan{};
+
   // The bitcode has done its job, and would only make the program larger.
   const std::string script = context_.scratchFile("discard.ld");
   if (Error error = writeFile(script, ("SECTIONS { /DISCARD/ : { *(" + embed::deviceUnitSection +
@@ -116,13 +153,13 @@ llvm::Expected<Plan> LinkPlanner::planSecondRound(std::vector<embed::DeviceUnit>
 
   Plan plan;
   std::map<Model, std::vector<embed::DeviceUnit>> byModel;
-  for (embed::DeviceUnit &unit : units)
+  for (embed::DeviceUnit &unit : *units)
     byModel[unit.model].push_back(std::move(unit));
   for (const auto &[model, ofModel] : byModel) {
-    auto object = planDeviceObject(context_, plan, ofModel, program().destination);
-    if (!object)
-      return object.takeError();
-    inputs.push_back(*object);
+    inputs.push_back(context_.scratchFile("link." + std::string(modelName(model)) + ".o"));
+    if (Error error =
+            planDeviceObject(context_, plan, ofModel, program().destination, inputs.back()))
+      return error;
   }
 
   auto job = linkJob(inputs);

@@ -3,7 +3,7 @@
 
 #include "driver/plan/ClangLine.h"
 #include "offload/codegen/Codegen.h"
-#include "offload/embed/DeviceUnit.h"
+#include "offload/embed/HostModule.h"
 
 #include <variant>
 
@@ -69,7 +69,7 @@ struct Embed {
 
 /// Writes host bitcode that holds and registers a linked fat binary.
 struct Register {
-  image::Model model;
+  embed::LinkedUnits units;
   std::string fatbin;
   std::string output;
 };

@@ -45,12 +45,14 @@ public:
       : context_(context), sources_(std::move(sources)) {}
 
   llvm::Error planFirstRound(Plan &plan);
-  llvm::Expected<Plan> planSecondRound(std::vector<embed::DeviceUnit> units);
+  /// Reads what the first round made. The plan is empty if that is the program.
+  llvm::Expected<Plan> planSecondRound();
 
   /// What both rounds write.
   Output program() const;
 
 private:
+  llvm::Error planDeviceLink(Plan &plan);
   llvm::Expected<Job> linkJob(const std::vector<std::string> &extraInputs);
 
   BuildContext &context_;

@@ -3,6 +3,7 @@
 #include "driver/plan/DeviceJobs.h"
 #include "driver/plan/PassLines.h"
 #include "driver/support/Errors.h"
+#include "driver/support/Files.h"
 
 #include <llvm/Support/Path.h>
 
@@ -43,7 +44,7 @@ private:
   std::string named(const llvm::Twine &extension) const {
     if (!invocation_.output.empty())
       return invocation_.output;
-    return (llvm::sys::path::stem(source_.path) + extension).str();
+    return joinPath(invocation_.outputFolder, llvm::sys::path::stem(source_.path) + extension);
   }
 
   std::string hostOutputName() const {
@@ -159,6 +160,16 @@ private:
     return job;
   }
 
+  step::GeneratePtx remarksStep(targets::Arch arch, const std::string &bitcode) const {
+    return {{.model = Model::OpenMP,
+             .arch = arch,
+             .ptxVersion = context_.toolkit.newestPtx(),
+             .inputs = {bitcode},
+             .remarks = invocation_.device.remarks,
+             .remarksOnly = true},
+            bitcode + ".unused"};
+  }
+
   Error planDevicePasses(Model model) {
     auto line = lines_.device(model, "-S");
     if (!line)
@@ -168,10 +179,18 @@ private:
     const bool finishesNow = invocation_.makesDeviceProduct() ||
                              (!waitsForLink && invocation_.product != Product::Diagnostics);
 
+    // Remarks come when a source is compiled, unless this command goes on to link it.
+    DeviceSettings stored = invocation_.device;
+    bool remarksAreDue = model == Model::OpenMP && !finishesNow &&
+                         invocation_.product != Product::Program &&
+                         !std::exchange(stored.remarks, {}).empty();
+
     FatbinPlanner fatbin(context_, model, invocation_.device, stem);
     for (const auto &[arch, uses] : context_.archs) {
       const std::string bitcode = stem + "." + arch.name() + ".bc";
       Job job = devicePass(model, *line, arch, bitcode);
+      if (std::exchange(remarksAreDue, false))
+        job.steps.emplace_back(remarksStep(arch, bitcode));
       if (finishesNow)
         fatbin.addArch(job, uses, {bitcode});
       else
@@ -179,7 +198,7 @@ private:
             embed::DeviceUnit{.model = model,
                               .arch = arch,
                               .source = llvm::sys::path::filename(source_.path).str(),
-                              .settings = StoredSettings{invocation_.device, uses}.encode()},
+                              .settings = StoredSettings{stored, uses}.encode()},
             bitcode);
       last_.after.push_back(plan_.add(std::move(job)));
     }
@@ -191,6 +210,11 @@ private:
       return publishBareImages(fatbin);
     last_.steps.emplace_back(fatbin.pack());
     embed_.fatbin = fatbin.pack().output;
+    if (!invocation_.keepFolder.empty())
+      for (const llvm::StringRef file : llvm::make_second_range(fatbin.pack().images))
+        last_.outputs.push_back(
+            {file.str(), joinPath(invocation_.keepFolder, llvm::sys::path::stem(source_.path) +
+                                                              file.substr(stem_.size()))});
     if (invocation_.product == Product::Fatbin)
       last_.outputs.push_back({fatbin.pack().output, named(".fatbin")});
     return Error::success();

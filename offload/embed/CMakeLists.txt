@@ -1,4 +1,6 @@
-opencuda_library(embed SOURCES DeviceUnit.cpp HostModule.cpp USES image llvm)
+opencuda_library(embed
+  SOURCES CudaRegistration.cpp DeviceUnit.cpp HostModule.cpp ManagedVariables.cpp
+  USES image llvm)
 
 add_library(opencuda-link STATIC LinkGuard.c)
 set_target_properties(opencuda-link PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${OPENCUDA_RUNTIME_DIR})

@@ -1,12 +1,12 @@
 #include "offload/embed/HostModule.h"
 
-#include <llvm/Frontend/Offloading/OffloadWrapper.h>
-#include <llvm/Frontend/Offloading/Utility.h>
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/ModuleUtils.h>
+#include "offload/embed/Building.h"
+#include "offload/embed/CudaRegistration.h"
 
-#include <set>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Frontend/Offloading/Utility.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace opencuda::embed {
 namespace {
@@ -14,19 +14,9 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral fatbinSection = ".nv_fatbin";
-/// Clang lists both models' kernels and variables in the first. libomptarget miscounts when it meets
-/// CUDA's there, so those move to the second.
+/// Where Clang lists both models' kernels and variables.
 constexpr StringLiteral entrySection = "llvm_offload_entries";
-constexpr StringLiteral cudaEntrySection = "opencuda_cuda_entries";
-constexpr unsigned entryKindField = 2;
 constexpr uint32_t openmpModuleVersion = 1;
-/// The first priority that is not the implementation's: before the program's own constructors.
-constexpr int registrationPriority = 101;
-
-GlobalVariable *addConstant(Module &module, Constant *value, const Twine &name) {
-  return new GlobalVariable(module, value->getType(), /*isConstant=*/true,
-                            GlobalValue::PrivateLinkage, value, name);
-}
 
 GlobalVariable *addSection(Module &module, StringRef section, StringRef bytes) {
   GlobalVariable *data = addConstant(
@@ -42,52 +32,68 @@ GlobalVariable *addSection(Module &module, StringRef section, StringRef bytes) {
   return data;
 }
 
-/// Mirrors device symbols as host symbols, so that the linker takes from an archive the members
-/// that only device code needs. No relocation uses them, so an unresolved one is no error here.
-Error mirrorDeviceSymbols(Module &host, ArrayRef<DeviceUnit> units) {
-  std::set<std::string> lines;
+/// See LinkGuard.c.
+GlobalVariable *declareGuard(Module &host, image::Model model) {
+  GlobalVariable *guard =
+      host.getOrInsertGlobal(std::string("__opencuda_link_this_object_with_opencuda") +
+                                 (model == image::Model::Cuda ? "_or_dlink" : ""),
+                             Type::getInt8Ty(host.getContext()));
+  guard->setVisibility(GlobalValue::HiddenVisibility);
+  return guard;
+}
+
+/// Device symbols as host symbols, so that the linker takes from an archive the members that only
+/// device code needs. No relocation uses them, so an unresolved one is no error.
+struct Mirrors {
+  std::set<std::string> defined;
+  std::set<std::string> undefined;
+};
+
+std::string mirror(image::Model model, const Twine &name) {
+  return ("__opencuda_" + StringRef(modelName(model)) + "." + name).str();
+}
+
+Expected<Mirrors> mirrorsOf(ArrayRef<DeviceUnit> units) {
+  Mirrors mirrors;
   for (const DeviceUnit &unit : units) {
     auto symbols = readDeviceSymbols(unit);
     if (!symbols)
       return symbols.takeError();
-    const auto mirror = [&](const std::string &name) {
-      return "\"__opencuda_" + std::string(modelName(unit.model)) + "." + name + "\"";
-    };
     for (const std::string &name : symbols->defined)
-      lines.insert({".weak " + mirror(name), ".hidden " + mirror(name), mirror(name) + " = 0"});
+      mirrors.defined.insert(mirror(unit.model, name));
     for (const std::string &name : symbols->undefined)
-      lines.insert(".hidden " + mirror(name));
+      mirrors.undefined.insert(mirror(unit.model, name));
+    // Only a device link defines this one, and its result may be in an archive too.
+    if (unit.model == image::Model::Cuda)
+      mirrors.undefined.insert(mirror(unit.model, "linked." + unit.object));
   }
-  for (const std::string &line : lines)
-    host.appendModuleInlineAsm(line);
-  return Error::success();
+  std::erase_if(mirrors.undefined,
+                [&](const std::string &name) { return mirrors.defined.contains(name); });
+  return mirrors;
 }
 
-Function *addCaller(Module &module, StringRef callee, Constant *argument) {
-  LLVMContext &context = module.getContext();
-  Type *voidType = Type::getVoidTy(context);
-  Function *caller = Function::Create(FunctionType::get(voidType, false),
-                                      GlobalValue::InternalLinkage, callee + ".call", module);
-  IRBuilder<> builder(BasicBlock::Create(context, "", caller));
-  builder.CreateCall(module.getOrInsertFunction(callee, voidType, builder.getPtrTy()), argument);
-  builder.CreateRetVoid();
-  return caller;
+void addMirrors(Module &host, const Mirrors &mirrors) {
+  for (const std::string &name : mirrors.defined)
+    host.appendModuleInlineAsm(formatv(".weak \"{0}\"\n.hidden \"{0}\"\n\"{0}\" = 0", name).str());
+  for (const std::string &name : mirrors.undefined)
+    host.appendModuleInlineAsm(".globl \"" + name + "\"");
 }
 
-void registerOpenMP(Module &host, offloading::EntryArrayTy entries, StringRef fatbin) {
+void registerOpenMP(Module &host, Constant *fatbin) {
   IRBuilder<> builder(host.getContext());
-  Constant *module =
-      addConstant(host,
-                  ConstantStruct::getAnon(
-                      {builder.getInt32(openmpModuleVersion), builder.getInt32(0),
-                       addSection(host, fatbinSection, fatbin), entries.first, entries.second}),
-                  "opencuda.openmp");
-  Function *constructor = addCaller(host, "__opencuda_register_openmp", module);
+  const auto [begin, end] = offloading::getOffloadEntryArray(host, entrySection);
+  Constant *module = addConstant(host,
+                                 ConstantStruct::getAnon({builder.getInt32(openmpModuleVersion),
+                                                          builder.getInt32(0), fatbin, begin, end}),
+                                 "opencuda.openmp");
+  Function *destructor = startFunction(host, builder, "opencuda.unregister");
+  call(builder, builder.getVoidTy(), "__opencuda_unregister_openmp", module);
+
+  appendToGlobalCtors(host, startFunction(host, builder, "opencuda.register"),
+                      registrationPriority);
+  call(builder, builder.getVoidTy(), "__opencuda_register_openmp", module);
   // Through atexit, so that it runs before libomptarget's own statics are destroyed.
-  builder.SetInsertPoint(constructor->getEntryBlock().getTerminator());
-  builder.CreateCall(host.getOrInsertFunction("atexit", builder.getInt32Ty(), builder.getPtrTy()),
-                     addCaller(host, "__opencuda_unregister_openmp", module));
-  appendToGlobalCtors(host, constructor, registrationPriority);
+  call(builder, builder.getInt32Ty(), "atexit", destructor);
 }
 
 /// Clang registers a file's kernels after that file's constructors, which may launch them.
@@ -119,34 +125,58 @@ void embedFatbin(Module &host, StringRef fatbin) {
 Error embedDeviceUnits(Module &host, ArrayRef<DeviceUnit> units) {
   if (units.empty())
     return Error::success();
+  auto mirrors = mirrorsOf(units);
+  if (!mirrors)
+    return mirrors.takeError();
+  addMirrors(host, *mirrors);
+
   std::string bytes;
-  for (const DeviceUnit &unit : units)
+  std::set<image::Model> models;
+  for (const DeviceUnit &unit : units) {
     bytes += writeDeviceUnit(unit);
+    models.insert(unit.model);
+  }
+  SmallVector<GlobalValue *> kept{addSection(host, deviceUnitSection, bytes)};
+  for (const image::Model model : models)
+    kept.push_back(addConstant(host, declareGuard(host, model), "opencuda.guard"));
 
-  auto *guard = host.getOrInsertGlobal("__opencuda_link_this_object_with_opencuda",
-                                       Type::getInt8Ty(host.getContext()));
-  guard->setVisibility(GlobalValue::HiddenVisibility);
-  SmallVector<GlobalValue *> kept{addSection(host, deviceUnitSection, bytes),
-                                  addConstant(host, guard, "opencuda.guard")};
-  // Entries are reached only through their section's bounds, which --gc-sections ignores.
+  std::vector<GlobalVariable *> cudaEntries;
   for (GlobalVariable &global : host.globals()) {
-if (global.getSection() != entrySection) continue;
-kept.push_back(&global);
-const Constant *kind = global.getInitializer()->getAggregateElement(entryKindField);
-if (kind->getUniqueInteger() == object::OFK_Cuda) global.setSection(cudaEntrySection);
-}
+    if (global.getSection() != entrySection)
+      continue;
+    if (isCudaEntry(global))
+      cudaEntries.push_back(&global);
+    else // Reached only through the section's bounds, which --gc-sections ignores.
+      kept.push_back(&global);
+  }
   appendToUsed(host, kept);
-  return mirrorDeviceSymbols(host, units);
+  if (models.contains(image::Model::Cuda))
+    registerEntries(host, cudaEntries, units.front().object);
+  return Error::success();
 }
 
-Error registerLinkedFatbin(Module &host, image::Model model, StringRef fatbin) {
-  if (model == image::Model::OpenMP) { registerOpenMP(host, offloading::getOffloadEntryArray(host, entrySection), fatbin); return Error::success(); }
-const offloading::EntryArrayTy entries = offloading::getOffloadEntryArray(host, cudaEntrySection);
-  if (Error error = offloading::wrapCudaBinary(host, {}, entries, "",
-                                               /*EmitSurfacesAndTextures=*/false))
-    return error;
-  embedFatbin(host, fatbin);
-  return Error::success();
+Expected<LinkedUnits> describeLinkedUnits(ArrayRef<DeviceUnit> units) {
+  auto mirrors = mirrorsOf(units);
+  if (!mirrors)
+    return mirrors.takeError();
+  std::set<std::string> objects;
+  for (const DeviceUnit &unit : units)
+    objects.insert(unit.object);
+  return LinkedUnits{units.front().model, {objects.begin(), objects.end()}, mirrors->undefined};
+}
+
+void registerLinkedFatbin(Module &host, const LinkedUnits &units, StringRef fatbin) {
+  // Left undefined, they would become imports of a shared library.
+  addMirrors(host, {.defined = units.unresolved});
+  GlobalVariable *data = addSection(host, fatbinSection, fatbin);
+  if (units.model == image::Model::OpenMP)
+    return registerOpenMP(host, data);
+
+  registerCudaObjects(host, data, units.objects);
+  appendToUsed(host, addSection(host, linkedObjectsSection, join(units.objects, "\n") + "\n"));
+  GlobalVariable *guard = declareGuard(host, units.model);
+  guard->setInitializer(Constant::getNullValue(guard->getValueType()));
+  guard->setLinkage(GlobalValue::WeakAnyLinkage);
 }
 
 } // namespace opencuda::embed

@@ -3,6 +3,8 @@
 
 #include "offload/embed/DeviceUnit.h"
 
+#include <set>
+
 namespace llvm {
 class Module;
 }
@@ -16,7 +18,21 @@ void embedFatbin(llvm::Module &host, llvm::StringRef fatbin);
 /// Stores units for the link step.
 llvm::Error embedDeviceUnits(llvm::Module &host, llvm::ArrayRef<DeviceUnit> units);
 
-/// Registers the fat binary that the link step made, for all the offload entries of the program.
-llvm::Error registerLinkedFatbin(llvm::Module &host, image::Model model, llvm::StringRef fatbin);
+/// Names the objects whose CUDA units have been through a device link, one to a line.
+inline constexpr llvm::StringLiteral linkedObjectsSection = ".opencuda.linked";
+
+/// What registration needs to know of the units that a fat binary was made from.
+struct LinkedUnits {
+  image::Model model;
+  std::vector<std::string> objects;
+  /// The host symbols that the objects leave for the link step to define.
+  std::set<std::string> unresolved;
+};
+
+/// `units` are of one model, and not empty.
+llvm::Expected<LinkedUnits> describeLinkedUnits(llvm::ArrayRef<DeviceUnit> units);
+
+/// Registers the fat binary that the link step made.
+void registerLinkedFatbin(llvm::Module &host, const LinkedUnits &units, llvm::StringRef fatbin);
 
 } // namespace opencuda::embed

@@ -18,7 +18,7 @@ omits precompiled
 succeeds opencuda -MM k.c
 prints "k.o: k.c"
 
-for flags in "-O2 -g" "-O0 -g" "-O3 -march=native -flto" "-Os -fstack-protector-strong -no-pie" \
+for flags in "-O2 -g" "-O0 -g" "-O3 -march=native -flto" "-Os -fstack-protector-strong -no-pie -fuse-ld=bfd" \
   "-std=c11 -pthread -fvisibility=hidden -fsanitize=undefined"; do
   read -ra words <<<"$flags"
   succeeds opencuda @flags "${words[@]}" k.c
@@ -32,3 +32,7 @@ succeeds ./a.out
 succeeds readelf -d a.out
 omits libcudart.so
 omits omptarget
+
+echo 'int twice(int);' >twice.h
+succeeds opencuda -x c-header twice.h -o twice.pch
+[[ -s twice.pch ]] || fail "the header was not precompiled"

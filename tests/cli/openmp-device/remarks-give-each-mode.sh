@@ -38,3 +38,8 @@ prints_once "modes.c:11:1: remark: target region is generic: the parallel region
 prints_once "modes.c:14:1: remark: target region is generic: it has no 'parallel' construct"
 prints_once "take local variables from the device heap"
 prints "modes.c:17:1: remark: threads take"
+
+succeeds opencuda --offload-arch=sm_80,sm_90 -Rpass=offload -c modes.c
+prints_once "modes.c:3:1: remark: target region is SPMD"
+succeeds opencuda modes.o
+omits remark

@@ -1,1 +1,2 @@
-opencuda_unit_test(driver SOURCES OptionsTest.cpp PlanTest.cpp USES compile)
+opencuda_unit_test(driver SOURCES NvccTest.cpp OptionsTest.cpp PlanTest.cpp
+  USES compile nvcc_options)

@@ -1,0 +1,25 @@
+// Where Clang's CUDA is made to behave as nvcc's, or as OpenCUDA's.
+#pragma once
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+
+} // namespace clang
+
+namespace llvm {
+class Module;
+}
+
+namespace opencuda {
+
+/// Lets a function declare __shared__ objects whose class has a constructor, and words the refusal
+/// of a launch from device code. The consumer must see the parse.
+std::unique_ptr<clang::ASTConsumer> adaptCudaDialect();
+
+/// Clang's headers write some atomics as assembly that is not volatile, which would be deleted
+/// where its result is unused.
+void keepAssemblyAtomics(llvm::Module &device);
+
+} // namespace opencuda

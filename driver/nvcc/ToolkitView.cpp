@@ -1,0 +1,108 @@
+#include "driver/nvcc/ToolkitView.h"
+
+#include "driver/support/Errors.h"
+#include "driver/support/Files.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/InterfaceStub/ELFObjHandler.h>
+#include <llvm/InterfaceStub/IFSStub.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/xxhash.h>
+
+namespace opencuda::nvcc {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::Error;
+using llvm::StringRef;
+
+constexpr StringRef replacedFiles[] = {"libcudart.so", "libcudart_static.a", "libcudadevrt.a"};
+
+std::string viewFolder(const Toolkit &toolkit, const Installation &installation) {
+  using llvm::sys::Process;
+  std::string state = Process::GetEnv("XDG_STATE_HOME").value_or("");
+  if (state.empty())
+    state = Process::GetEnv("HOME").value_or("") + "/.local/state";
+  const uint64_t key = llvm::xxh3_64bits(toolkit.root + "\n" + installation.runtimeFolder);
+  return state + "/opencuda/toolkits-1/" + llvm::utohexstr(key, /*LowerCase=*/true);
+}
+
+/// The first link of a name stays, as the first folder of a search path wins.
+Error link(const llvm::Twine &target, const std::string &path) {
+  const std::error_code error = fs::create_link(target, path);
+  return !error || error == std::errc::file_exists
+             ? Error::success()
+             : failure("cannot write '" + path + "': " + error.message());
+}
+
+Error linkLibraries(const std::string &from, const std::string &to) {
+  std::error_code error;
+  for (fs::directory_iterator file(from, error), end; !error && file != end; file.increment(error))
+    if (const StringRef name = llvm::sys::path::filename(file->path());
+        !llvm::is_contained(replacedFiles, name))
+      if (Error failed = link(file->path(), joinPath(to, name)))
+        return failed;
+  return error ? llvm::createFileError(from, error) : Error::success();
+}
+
+/// A library for linking only, whose soname is the true library's full path. A program then finds
+/// that library with no rpath, which we could not add to another linker's command line.
+Error writeStub(const std::string &library, const std::string &path) {
+  auto bytes = readFile(library);
+  if (!bytes)
+    return bytes.takeError();
+  auto stub = llvm::ifs::readELFFile({*bytes, library});
+  if (!stub)
+    return stub.takeError();
+  (*stub)->SoName = library;
+  (*stub)->NeededLibs.clear();
+  std::erase_if((*stub)->Symbols, std::mem_fn(&llvm::ifs::IFSSymbol::Undefined));
+  return llvm::ifs::writeBinaryStub(path, **stub, /*WriteIfChanged=*/true);
+}
+
+/// A new date would make every build that uses the file link again.
+Error writeOnce(const std::string &path, StringRef text) {
+  return fs::exists(path) ? Error::success() : writeFile(path, text);
+}
+
+Error addRuntime(const std::string &libraries, const Installation &installation) {
+  const std::string stub = joinPath(libraries, "libcudart.so");
+  if (Error error =
+          writeStub(joinPath(installation.runtimeFolder, "libopencuda-cudart.so.1"), stub))
+    return error;
+  if (Error error = writeOnce(joinPath(libraries, "libcudart_static.a"),
+                              "INPUT(AS_NEEDED(\"" + stub + "\"))\n"))
+    return error;
+  return writeOnce(joinPath(libraries, "libcudadevrt.a"), "!<arch>\n");
+}
+
+} // namespace
+
+llvm::Expected<std::string> makeToolkitView(const Toolkit &toolkit,
+                                            const Installation &installation) {
+  const std::string view = viewFolder(toolkit, installation);
+  const std::string libraries = joinPath(view, "lib64");
+  for (const std::string &folder : {libraries, joinPath(view, "nvvm/libdevice")})
+    if (const std::error_code error = fs::create_directories(folder))
+      return failure("cannot write '" + folder + "': " + error.message() +
+                     "\n  name a folder for it in XDG_STATE_HOME");
+  if (Error error = link(toolkit.includeFolders.front(), joinPath(view, "include")))
+    return error;
+  if (Error error = link(joinPath(toolkit.root, "bin"), joinPath(view, "bin")))
+    return error;
+  for (const std::string &folder : toolkit.libraryFolders)
+    if (Error error = linkLibraries(folder, libraries))
+      return error;
+  if (Error error = addRuntime(libraries, installation))
+    return error;
+  return view;
+}
+
+Error refreshToolkitView(const Toolkit &toolkit, const Installation &installation) {
+  const std::string libraries = joinPath(viewFolder(toolkit, installation), "lib64");
+  return fs::can_write(libraries) ? addRuntime(libraries, installation) : Error::success();
+}
+
+} // namespace opencuda::nvcc

@@ -1,0 +1,44 @@
+// nvcc's command line, read into the Invocation that the driver builds from.
+#pragma once
+
+#include "driver/options/Invocation.h"
+
+namespace opencuda::nvcc {
+
+inline constexpr targets::Arch defaultArch{75};
+
+/// What the options have said so far.
+struct Request {
+  /// The part that opencuda's own command line can say, in order.
+  std::vector<std::string> words;
+  /// -x, which holds for every source, wherever it stands.
+  std::string language;
+  std::string arch;
+  std::vector<std::string> codes;
+
+  Product product = Product::Program;
+  LinkKind linkKind = LinkKind::Whole;
+  std::string outputFolder;
+  std::string keepFolder = ".";
+  bool keep = false;
+  std::string hostCompiler;
+
+  bool deviceDebug = false;
+  bool optimizeWhileDebugging = false;
+  bool lineInfo = false;
+  bool fastMath = false;
+  /// Unset: as --use_fast_math has it.
+  std::optional<bool> flushDenormals, preciseDivision, preciseSquareRoot;
+  bool fuseMultiplyAdd = true;
+
+  enum class Query { None, Help, Version, RealArchs, VirtualArchs };
+  Query query = Query::None;
+  bool verbose = false;
+};
+
+/// Reads option files too.
+llvm::Expected<Request> readCommandLine(llvm::ArrayRef<const char *> arguments);
+
+llvm::Expected<Invocation> toInvocation(const Request &request);
+
+} // namespace opencuda::nvcc

@@ -1,0 +1,117 @@
+#include "driver/plan/LinkInputs.h"
+
+#include "driver/support/Files.h"
+#include "offload/embed/HostModule.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/BinaryFormat/Magic.h>
+#include <llvm/Object/Archive.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/FileSystem.h>
+
+namespace opencuda {
+namespace {
+
+using llvm::Error;
+using llvm::StringRef;
+
+class UnitReader {
+public:
+  /// Anything but ELF and archives, such as a linker script, holds no device code.
+  Error read(llvm::MemoryBufferRef file) {
+    if (llvm::identify_magic(file.getBuffer()) == llvm::file_magic::archive)
+      return readArchive(file);
+    return file.getBuffer().starts_with("\177ELF") ? readObject(file) : Error::success();
+  }
+
+  std::vector<embed::DeviceUnit> takeUnlinked() {
+    std::erase_if(units_, [&](const embed::DeviceUnit &unit) {
+      return unit.model == image::Model::Cuda && linked_.contains(unit.object);
+    });
+    return std::move(units_);
+  }
+
+private:
+  Error readArchive(llvm::MemoryBufferRef file) {
+    auto archive = llvm::object::Archive::create(file);
+    if (!archive)
+      return archive.takeError();
+    Error walk = Error::success();
+    for (const llvm::object::Archive::Child &child : (*archive)->children(walk)) {
+      auto member = child.getMemoryBufferRef();
+      if (Error error = member ? read(*member) : member.takeError())
+        return joinErrors(std::move(error), std::move(walk));
+    }
+    return walk;
+  }
+
+  Error readObject(llvm::MemoryBufferRef file) {
+    auto object = llvm::object::ObjectFile::createELFObjectFile(file);
+    if (!object)
+      return object.takeError();
+    for (const llvm::object::SectionRef &section : (*object)->sections()) {
+      const auto name = llvm::expectedToOptional(section.getName());
+      if (name != embed::deviceUnitSection && name != embed::linkedObjectsSection)
+        continue;
+      auto contents = section.getContents();
+      if (Error error = contents ? readSection(*name, *contents) : contents.takeError())
+        return error;
+    }
+    return Error::success();
+  }
+
+  Error readSection(StringRef name, StringRef contents) {
+    if (name == embed::linkedObjectsSection) {
+      for (const StringRef line : llvm::split(contents, '\n'))
+        linked_.emplace(line.ltrim('\0'));
+      return Error::success();
+    }
+    auto units = embed::readDeviceUnits(contents);
+    if (!units)
+      return units.takeError();
+    std::ranges::move(*units, std::back_inserter(units_));
+    return Error::success();
+  }
+
+  std::vector<embed::DeviceUnit> units_;
+  std::set<std::string> linked_;
+};
+
+std::vector<StringRef> linkValues(const Invocation &invocation, StringRef flag) {
+  std::vector<StringRef> values;
+  bool follows = false;
+  for (const Invocation::LinkItem &item : invocation.linkLine) {
+    StringRef text = item.text;
+    if ((follows || text.consume_front(flag)) && !text.empty())
+      values.push_back(text);
+    follows = item.text == flag;
+  }
+  return values;
+}
+
+} // namespace
+
+std::vector<std::string> staticInputs(const Invocation &invocation) {
+  std::vector<std::string> paths = invocation.linkFiles;
+  for (const StringRef library : linkValues(invocation, "-l"))
+    for (const StringRef folder : linkValues(invocation, "-L"))
+      if (std::string path = joinPath(folder, "lib" + library + ".a");
+          llvm::sys::fs::exists(path)) {
+        paths.push_back(std::move(path));
+        break;
+      }
+  return paths;
+}
+
+llvm::Expected<std::vector<embed::DeviceUnit>>
+readUnlinkedUnits(llvm::ArrayRef<std::string> paths) {
+  UnitReader reader;
+  for (const std::string &path : paths) {
+    const auto file = llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+    if (Error error = file ? reader.read(**file) : llvm::errorCodeToError(file.getError()))
+      return llvm::createFileError(path, std::move(error));
+  }
+  return reader.takeUnlinked();
+}
+
+} // namespace opencuda
