@@ -18,7 +18,8 @@ namespace fs = llvm::sys::fs;
 using llvm::Error;
 using llvm::StringRef;
 
-constexpr StringRef replacedFiles[] = {"libcudart.so", "libcudart_static.a", "libcudadevrt.a"};
+constexpr StringRef replacedFiles[] = {"libcuda.so", "libcudart.so", "libcudart_static.a",
+                                       "libcudadevrt.a"};
 
 std::string viewFolder(const Toolkit &toolkit, const Installation &installation) {
   using llvm::sys::Process;
@@ -67,13 +68,24 @@ Error writeOnce(const std::string &path, StringRef text) {
   return fs::exists(path) ? Error::success() : writeFile(path, text);
 }
 
-Error addRuntime(const std::string &libraries, const Installation &installation) {
-  const std::string stub = joinPath(libraries, "libcudart.so");
-  if (Error error =
-          writeStub(joinPath(installation.runtimeFolder, "libopencuda-cudart.so.1"), stub))
+Error addRuntime(const std::string &libraries, const Toolkit &toolkit,
+                 const Installation &installation) {
+  const auto ours = [&](StringRef name) { return joinPath(installation.runtimeFolder, name); };
+  if (Error error = writeStub(ours("libopencuda-driver.so.1"), joinPath(libraries, "libcuda.so")))
     return error;
-  if (Error error = writeOnce(joinPath(libraries, "libcudart_static.a"),
-                              "INPUT(AS_NEEDED(\"" + stub + "\"))\n"))
+  // CUDA 12's headers need an archive too, so there both forms of the library are scripts.
+  const bool isCuda12 = toolkit.version < 13000;
+  const std::string stub = joinPath(libraries, isCuda12 ? "libcudart-stub.so" : "libcudart.so");
+  if (Error error = writeStub(ours("libopencuda-cudart.so.1"), stub))
+    return error;
+  std::string script = "INPUT(AS_NEEDED(\"" + stub + "\"))\n";
+  if (isCuda12) {
+    script.insert(0,
+                  "EXTERN(__opencuda_cuda12)\nINPUT(\"" + ours("libopencuda-cuda12.a") + "\")\n");
+    if (Error error = writeOnce(joinPath(libraries, "libcudart.so"), script))
+      return error;
+  }
+  if (Error error = writeOnce(joinPath(libraries, "libcudart_static.a"), script))
     return error;
   return writeOnce(joinPath(libraries, "libcudadevrt.a"), "!<arch>\n");
 }
@@ -95,14 +107,14 @@ llvm::Expected<std::string> makeToolkitView(const Toolkit &toolkit,
   for (const std::string &folder : toolkit.libraryFolders)
     if (Error error = linkLibraries(folder, libraries))
       return error;
-  if (Error error = addRuntime(libraries, installation))
+  if (Error error = addRuntime(libraries, toolkit, installation))
     return error;
   return view;
 }
 
 Error refreshToolkitView(const Toolkit &toolkit, const Installation &installation) {
   const std::string libraries = joinPath(viewFolder(toolkit, installation), "lib64");
-  return fs::can_write(libraries) ? addRuntime(libraries, installation) : Error::success();
+  return fs::can_write(libraries) ? addRuntime(libraries, toolkit, installation) : Error::success();
 }
 
 } // namespace opencuda::nvcc

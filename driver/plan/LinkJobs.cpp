@@ -25,6 +25,11 @@ std::vector<std::string> runtimeFlags(const BuildContext &context) {
   flags.insert(flags.end(), {"-Wl,--as-needed", "-lopencuda-link",
                              nvidia ? "-lcudart_static" : "-lopencuda-cudart", "-lopencuda-omp",
                              "-lomptarget", "-lomp", "-latomic"});
+  // Only a request for this symbol takes anything from the archive; see docs/cuda.md.
+  if (!nvidia)
+    flags.emplace_back("-lopencuda-cuda12");
+  if (!nvidia && context.toolkit.version < 13000)
+    flags.emplace_back("-Wl,-u,__opencuda_cuda12");
   return flags;
 }
 
@@ -100,6 +105,8 @@ llvm::Expected<Job> LinkPlanner::linkJob(const std::vector<std::string> &extraIn
   llvm::append_range(arguments, extraInputs);
   for (const Invocation::LinkItem &item : invocation.linkLine)
     arguments.push_back(item.source ? sources_[*item.source].object : item.text);
+  if (!invocation.nvidiaRuntime)
+    std::ranges::replace(arguments, "-lcuda", "-lopencuda-driver");
   if (invocation.linkKind == LinkKind::Whole)
     llvm::append_range(arguments, runtimeFlags(context_));
   arguments.insert(arguments.end(), {"-o", program().scratch});

@@ -22,3 +22,17 @@
 #include <new>
 
 #include <__opencuda_language.h>
+
+// Some of the runtime's functions take other parameters in CUDA 12. These symbols have the linker
+// choose the right ones, and refuse a mixture.
+#ifndef __CUDA_ARCH__
+asm(".globl __opencuda_objects_need_one_cuda_major_version\n"
+    ".hidden __opencuda_objects_need_one_cuda_major_version\n"
+#if CUDA_VERSION < 13000
+    ".set __opencuda_objects_need_one_cuda_major_version, 12\n"
+    ".globl __opencuda_cuda12\n"
+#else
+    ".set __opencuda_objects_need_one_cuda_major_version, 13\n"
+#endif
+);
+#endif

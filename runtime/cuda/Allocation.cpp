@@ -2,6 +2,7 @@
 #include "runtime/cuda/Entry.h"
 
 #include <array>
+#include <cstring>
 
 using namespace opencuda::cudart;
 
@@ -116,7 +117,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
   return inContext([&]() -> Status {
     if (!attributes)
       return cudaErrorInvalidValue;
-    *attributes = {};
+    // CUDA 12's record ends before `reserved`.
+    std::memset(attributes, 0, offsetof(cudaPointerAttributes, reserved));
     unsigned type = 0, isManaged = 0;
     std::array names = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
                         CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,

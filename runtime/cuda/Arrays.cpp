@@ -33,7 +33,10 @@ Status refuseFormat() {
 /// The two APIs number their array flags alike.
 Status toShape(const cudaChannelFormatDesc *desc, cudaExtent extent, unsigned flags,
                CUDA_ARRAY3D_DESCRIPTOR &shape) {
-  shape = {.Width = extent.width, .Height = extent.height, .Depth = extent.depth, .Flags = flags};
+  shape.Width = extent.width;
+  shape.Height = extent.height;
+  shape.Depth = extent.depth;
+  shape.Flags = flags;
   return toDriverFormat(desc, shape.Format, shape.NumChannels);
 }
 

@@ -43,7 +43,7 @@ cudaError_t pass(Function Driver::*function, const Given *given, Arguments... ar
   return inContext([&](const Context &context) -> Status {
     if (!given)
       return cudaErrorInvalidValue;
-    Converted converted = {};
+    Converted converted;
     TRY(convert(context, *given, converted));
     if constexpr (std::is_invocable_v<Function, Arguments..., Converted *>)
       return (driver().*function)(arguments..., &converted);

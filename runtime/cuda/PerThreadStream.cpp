@@ -1,6 +1,8 @@
 // The names that code compiled for a per-thread default stream calls. Each is its ordinary
 // namesake with cudaStreamPerThread for the null stream.
+#include "runtime/cuda/ExportAs.h"
 #include "runtime/cuda/Launch.h"
+#include "runtime/cuda/cuda12/Versions.h"
 
 #include <utility>
 
@@ -21,11 +23,6 @@ template <auto asynchronous, typename... Arguments> cudaError_t blocking(Argumen
 
 } // namespace
 
-// A template cannot have a C name, but an indirect function can resolve to one. That takes the
-// parameters from NVIDIA's declaration instead of repeating them here.
-#define EXPORT_AS(exported, model, implementation)                                                 \
-  extern "C" decltype(&(model)) resolve_##exported() { return implementation; }                    \
-  OPENCUDA_CUDART_API decltype(model)(exported) __attribute__((ifunc("resolve_" #exported)));
 #define TAKES_STREAM(name) EXPORT_AS(name##_ptsz, name, withStream<name>)
 #define BLOCKS(name) EXPORT_AS(name##_ptds, name, blocking<name##Async>) TAKES_STREAM(name##Async)
 
@@ -73,6 +70,11 @@ TAKES_STREAM(cudaStreamQuery)
 TAKES_STREAM(cudaStreamSetAttribute)
 TAKES_STREAM(cudaStreamSynchronize)
 TAKES_STREAM(cudaStreamWaitEvent)
+
+TAKES_STREAM(cudaMemPrefetchAsync_v2)
+TAKES_STREAM(cudaStreamGetCaptureInfo_v2)
+TAKES_STREAM(cudaStreamGetCaptureInfo_v3)
+TAKES_STREAM(cudaStreamUpdateCaptureDependencies_v2)
 
 OPENCUDA_CUDART_API cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t *config,
                                                          const void *func, void **args) {

@@ -2,7 +2,8 @@
 opencuda_library(loader_policy SOURCES Settings.cpp VirtualDevices.cpp USES image)
 
 opencuda_runtime_library(opencuda-loader
-  SOURCES Device.cpp Driver.cpp FatBinary.cpp Log.cpp ModuleLoading.cpp Platform.cpp
+  SOURCES Device.cpp Driver.cpp FatBinary.cpp HardwareLibraries.cpp Log.cpp ModuleLoading.cpp
+    Platform.cpp
   USES loader_policy cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
 # Its state must outlive every library that was opened and closed on top of it.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

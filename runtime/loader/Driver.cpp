@@ -13,6 +13,7 @@ namespace opencuda::loader {
 namespace {
 
 Driver table;
+void *openedLibrary;
 decltype(&opencudaVgpuLoadCubin) vgpuLoadCubin;
 decltype(&opencudaVgpuLastError) vgpuLastError;
 CUresult (*vgpuAllowHostMemory)();
@@ -38,6 +39,7 @@ void bind(Function &slot, void *library, std::initializer_list<const char *> sym
 }
 
 void bindTable(void *library) {
+  openedLibrary = library;
 // Spells a name after cuda.h's macros have given it its version.
 #define SPELLED(name) #name
 #define STAND_IN(symbol) [](auto...) { return reportMissing(symbol); }
@@ -56,6 +58,10 @@ std::filesystem::path virtualDriverPath() {
 } // namespace
 
 const Driver &driver() { return table; }
+
+void *driverSymbol(const std::string &name) {
+  return openedLibrary ? dlsym(openedLibrary, name.c_str()) : nullptr;
+}
 
 std::string describe(CUresult status) {
   // First, because any other call ends its validity.

@@ -22,6 +22,9 @@ struct Driver {
 /// Usable once initialize() has succeeded. No member is null.
 OPENCUDA_LOADER_API const Driver &driver();
 
+/// Any symbol of the driver that platform() opened. Null if it has none such, or none was opened.
+OPENCUDA_LOADER_API void *driverSymbol(const std::string &name);
+
 /// "CUDA_ERROR_ILLEGAL_ADDRESS (an illegal memory access was encountered)"
 OPENCUDA_LOADER_API std::string describe(CUresult status);
 

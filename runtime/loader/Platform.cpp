@@ -2,10 +2,12 @@
 
 #include "runtime/loader/DriverLibrary.h"
 #include "runtime/loader/FatBinary.h"
+#include "runtime/loader/HardwareLibraries.h"
 #include "runtime/loader/Log.h"
 #include "runtime/loader/Settings.h"
 #include "runtime/loader/VirtualDevices.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -116,6 +118,7 @@ Platform startVirtual(std::vector<unsigned> sms) {
                     "cannot start the virtual GPU: " + failure->message);
   Platform started = start();
   started.isVirtual = true;
+  warnOfHardwareLibraries();
   return started;
 }
 
@@ -160,6 +163,16 @@ Platform discover() {
   else if (standIn.status != CUDA_ERROR_NO_DEVICE)
     standIn.problem += "\n  it was needed because there is " + noDriver;
   return standIn;
+}
+
+/// A program may fail in such a library before it calls us, or open one later.
+[[gnu::destructor]] void explainLibrariesAtExit() {
+  if (!usesHardwareLibrary() || !settings())
+    return;
+  const DeviceRequest::Mode mode = settings()->devices.mode;
+  if (mode == DeviceRequest::Mode::Virtual ||
+      (mode == DeviceRequest::Mode::Auto && !dlopen(nvidiaLibraryName, RTLD_LAZY)))
+    warnOfHardwareLibraries();
 }
 
 } // namespace

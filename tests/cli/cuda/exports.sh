@@ -14,7 +14,7 @@ grep -vE '_pt(ds|sz)$' exported | diff - documented || fail "the table and the e
 # Each function that the header renames for a per-thread default stream has that name too.
 sed -nE 's/.*#define (\w+) +__CUDART_API_(PT..)\(.*/\1 \1_\L\2/p' "$headers/cuda_runtime_api.h" |
   sort -u | join -o 1.2 - documented | sort >wanted
-grep -E '^cuda.*_pt(ds|sz)$' exported | diff - wanted || fail "per-thread names differ"
+grep -E '^cuda.*_pt(ds|sz)$' exported | grep -v '_v[23]_' | diff - wanted || fail "per-thread names differ"
 
 sed -nE 's/^[ ,]+(cudaSuccess|cudaError\w+) += .*/\1/p' "$headers/driver_types.h" | sort >codes
 sed -nE 's/^ERROR\((\w+),.*/\1/p' "$ROOT/runtime/cuda/Errors.def" | sort | diff - codes ||

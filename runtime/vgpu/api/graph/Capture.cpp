@@ -84,7 +84,7 @@ CUresult requireMode(CUstreamCaptureMode mode) {
   return require(unsigned(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED, "there is no such capture mode");
 }
 
-CUresult begin(CUstream handle, GraphPointer graph, std::span<const CUgraphNode> after,
+CUresult begin(CUstream handle, const GraphPointer &graph, std::span<const CUgraphNode> after,
                CUstreamCaptureMode mode) {
   const StreamPointer stream = TRY(findStream(handle, StreamUse::Inspect));
   TRY(requireMode(mode));

@@ -1,0 +1,81 @@
+// The names that take other parameters in CUDA 12 than in CUDA 13. This is a static library with
+// hidden symbols, so each program or shared library binds to the meanings of its own headers.
+#include "runtime/cuda/cuda12/Versions.h"
+
+// Every .cu file defines the first symbol as its toolkit's major version, and linkers accept equal
+// definitions only. One from CUDA 12 also asks for the second, which brings this file in.
+asm(R"(
+  .globl __opencuda_objects_need_one_cuda_major_version, __opencuda_cuda12
+  .hidden __opencuda_objects_need_one_cuda_major_version, __opencuda_cuda12
+  .set __opencuda_objects_need_one_cuda_major_version, 12
+  .set __opencuda_cuda12, 1
+)");
+
+namespace {
+
+cudaMemLocation locationOf(int device) {
+  return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};
+}
+
+cudaStream_t perThread(cudaStream_t stream) { return stream ? stream : cudaStreamPerThread; }
+
+} // namespace
+
+// The header declares these names with CUDA 13's parameters, so they are defined by their symbols.
+#define OLD(symbol, ...)                                                                           \
+  cudaError_t old_##symbol(__VA_ARGS__) asm(#symbol);                                              \
+  cudaError_t old_##symbol(__VA_ARGS__)
+
+using Node = cudaGraphNode_t;
+
+OLD(cudaChooseDevice, int *device, const opencuda::cudart::Cuda12Properties *properties) {
+  return __cudaChooseDevice12(device, properties);
+}
+
+OLD(cudaMemAdvise, const void *start, size_t count, cudaMemoryAdvise advice, int device) {
+  return cudaMemAdvise_v2(start, count, advice, locationOf(device));
+}
+
+OLD(cudaMemPrefetchAsync, const void *start, size_t count, int device, cudaStream_t stream) {
+  return cudaMemPrefetchAsync_v2(start, count, locationOf(device), 0, stream);
+}
+
+OLD(cudaMemPrefetchAsync_ptsz, const void *start, size_t count, int device, cudaStream_t stream) {
+  return old_cudaMemPrefetchAsync(start, count, device, perThread(stream));
+}
+
+OLD(cudaGraphAddNode, Node *node, cudaGraph_t graph, const Node *after, size_t count,
+    cudaGraphNodeParams *given) {
+  return cudaGraphAddNode_v2(node, graph, after, nullptr, count, given);
+}
+
+OLD(cudaGraphAddDependencies, cudaGraph_t graph, const Node *from, const Node *to, size_t count) {
+  return cudaGraphAddDependencies_v2(graph, from, to, nullptr, count);
+}
+
+OLD(cudaGraphRemoveDependencies, cudaGraph_t graph, const Node *from, const Node *to,
+    size_t count) {
+  return cudaGraphRemoveDependencies_v2(graph, from, to, nullptr, count);
+}
+
+OLD(cudaGraphGetEdges, cudaGraph_t graph, Node *from, Node *to, size_t *count) {
+  return cudaGraphGetEdges_v2(graph, from, to, nullptr, count);
+}
+
+OLD(cudaGraphNodeGetDependencies, Node node, Node *nodes, size_t *count) {
+  return cudaGraphNodeGetDependencies_v2(node, nodes, nullptr, count);
+}
+
+OLD(cudaGraphNodeGetDependentNodes, Node node, Node *nodes, size_t *count) {
+  return cudaGraphNodeGetDependentNodes_v2(node, nodes, nullptr, count);
+}
+
+OLD(cudaStreamUpdateCaptureDependencies, cudaStream_t stream, Node *after, size_t count,
+    unsigned flags) {
+  return cudaStreamUpdateCaptureDependencies_v2(stream, after, nullptr, count, flags);
+}
+
+OLD(cudaStreamUpdateCaptureDependencies_ptsz, cudaStream_t stream, Node *after, size_t count,
+    unsigned flags) {
+  return old_cudaStreamUpdateCaptureDependencies(perThread(stream), after, count, flags);
+}
