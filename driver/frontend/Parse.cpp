@@ -2,6 +2,7 @@
 #include "driver/frontend/Compiler.h"
 #include "driver/frontend/CudaDialect.h"
 #include "driver/frontend/Dependencies.h"
+#include "driver/frontend/DeviceVariables.h"
 #include "driver/frontend/Frontend.h"
 #include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
@@ -97,6 +98,8 @@ private:
                                                         llvm::StringRef path) override {
     // This names the module, and so reaches the output.
     auto generator = createGenerator(compiler, llvm::sys::path::filename(path));
+    if (compiler.getLangOpts().OpenMP)
+      generator = exposeDeviceVariables(parse_.sourceId, std::move(generator));
     return compiler.getLangOpts().CUDA ? inSequence(adaptCudaDialect(), std::move(generator))
                                        : std::move(generator);
   }

@@ -153,8 +153,7 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
                                  "-"};
   const bool isCuda = source_.language == Language::Cuda;
   if (!isCuda)
-    flags.insert(flags.end(),
-                 {"-fopenmp", "-isystem", context_.installation.runtimeFolder + "/include"});
+    flags.emplace_back("-fopenmp");
   auto line = translate(std::move(flags));
   if (!line)
     return line;
