@@ -26,8 +26,7 @@ std::vector<std::string> runtimeFlags(const BuildContext &context) {
                              nvidia ? "-lcudart_static" : "-lopencuda-cudart", "-lopencuda-omp",
                              "-lomptarget", "-lomp", "-latomic"});
   // Only a request for this symbol takes anything from the archive; see docs/cuda.md.
-  if (!nvidia)
-    flags.emplace_back("-lopencuda-cuda12");
+  flags.emplace_back(nvidia ? "-Wl,--defsym,__opencuda_cuda12=0" : "-lopencuda-cuda12");
   if (!nvidia && context.toolkit.version < 13000)
     flags.emplace_back("-Wl,-u,__opencuda_cuda12");
   return flags;

@@ -23,16 +23,14 @@
 
 #include <__opencuda_language.h>
 
-// Some of the runtime's functions take other parameters in CUDA 12. These symbols have the linker
-// choose the right ones, and refuse a mixture.
+// Some of the runtime's functions take other parameters in CUDA 12. Asking for the first symbol
+// links those, and the second lets them refuse a mixture.
 #ifndef __CUDA_ARCH__
-asm(".globl __opencuda_objects_need_one_cuda_major_version\n"
-    ".hidden __opencuda_objects_need_one_cuda_major_version\n"
 #if CUDA_VERSION < 13000
-    ".set __opencuda_objects_need_one_cuda_major_version, 12\n"
-    ".globl __opencuda_cuda12\n"
+asm(".globl __opencuda_cuda12");
 #else
-    ".set __opencuda_objects_need_one_cuda_major_version, 13\n"
+extern "C" {
+__attribute__((weak, used, visibility("hidden"))) char __opencuda_cuda13;
+}
 #endif
-);
 #endif

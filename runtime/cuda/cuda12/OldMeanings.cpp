@@ -2,16 +2,26 @@
 // hidden symbols, so each program or shared library binds to the meanings of its own headers.
 #include "runtime/cuda/cuda12/Versions.h"
 
-// Every .cu file defines the first symbol as its toolkit's major version, and linkers accept equal
-// definitions only. One from CUDA 12 also asks for the second, which brings this file in.
-asm(R"(
-  .globl __opencuda_objects_need_one_cuda_major_version, __opencuda_cuda12
-  .hidden __opencuda_objects_need_one_cuda_major_version, __opencuda_cuda12
-  .set __opencuda_objects_need_one_cuda_major_version, 12
-  .set __opencuda_cuda12, 1
-)");
+#include <cstdio>
+#include <cstdlib>
+
+extern "C" {
+/// A .cu file built with CUDA 12 asks for this, which brings this file in.
+char __opencuda_cuda12;
+/// One built with CUDA 13 defines this.
+[[gnu::weak, gnu::visibility("hidden")]] extern char __opencuda_cuda13;
+}
 
 namespace {
+
+[[gnu::constructor(101)]] void refuseMixture() {
+  if (!&__opencuda_cuda13)
+    return;
+  std::fputs("opencuda: error: objects built with CUDA 12 and with CUDA 13 are linked together\n"
+             "  compile and link each program or shared library with one toolkit\n",
+             stderr);
+  std::_Exit(EXIT_FAILURE);
+}
 
 cudaMemLocation locationOf(int device) {
   return {device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device};

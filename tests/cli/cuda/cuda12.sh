@@ -46,5 +46,11 @@ succeeds opencuda -I "$ROOT/tests/include" old.c
 OPENCUDA_DEVICES=virtual:sm_80,sm_90 succeeds ./a.out
 
 echo '__global__ void current() {}' >current.cu
-fails opencuda --offload-arch=sm_90 -I "$ROOT/tests/include" old.c current.cu
-prints objects_need_one_cuda_major_version
+succeeds opencuda --offload-arch=sm_90 -I "$ROOT/tests/include" old.c current.cu
+fails ./a.out
+prints "built with CUDA 12 and with CUDA 13"
+
+# The marks of one version do not clash, even in bitcode.
+echo 'int main() {}' >main.cu
+succeeds opencuda --offload-arch=sm_90 -flto main.cu current.cu
+succeeds ./a.out
