@@ -26,7 +26,7 @@ template <typename T> void fill(cudaArray_t array, std::vector<T> texels, cudaEx
 }
 
 template <typename T>
-cudaResourceDesc arrayOf(std::vector<T> texels, cudaExtent extent, unsigned flags = 0) {
+cudaResourceDesc arrayOf(const std::vector<T> &texels, cudaExtent extent, unsigned flags = 0) {
   cudaChannelFormatDesc format = cudaCreateChannelDesc<T>();
   cudaResourceDesc resource = {};
   CHECK_CUDA(cudaMalloc3DArray(&resource.res.array.array, &format, extent, flags));
@@ -35,9 +35,9 @@ cudaResourceDesc arrayOf(std::vector<T> texels, cudaExtent extent, unsigned flag
 }
 
 std::vector<float> counting(int count) {
-  std::vector<float> values;
+  std::vector<float> values(count);
   for (int i = 0; i < count; ++i)
-    values.push_back(i);
+    values[i] = i;
   return values;
 }
 
