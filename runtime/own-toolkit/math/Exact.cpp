@@ -84,7 +84,7 @@ template <typename T> T next(T from, T to) {
   MATH(T, nearbyint##f)(T x) { return __builtin_rint##f(x); }                                      \
   MATH(T, round##f)(T x) {                                                                         \
     const T whole = trunc(x);                                                                      \
-    return abs(x - whole) >= T{0.5} ? whole + copysign(T{1}, x) : whole;                           \
+    return abs(x - whole) >= static_cast<T>(0.5) ? whole + copysign(static_cast<T>(1), x) : whole; \
   }                                                                                                \
   MATH(int64_t, llrint##f)(T x) { return __nvvm_d2ll_rn(x); }                                      \
   MATH(int64_t, llround##f)(T x) { return __nvvm_d2ll_rz(__nv_round##f(x)); }                      \
@@ -114,7 +114,7 @@ template <typename T> T next(T from, T to) {
   MATH(T, logb##f)(T x) { return hasExponent(x) ? exponentOf(x) : x == 0 ? -infinity : x * x; }    \
   MATH(T, modf##f)(T x, T(*whole)) {                                                               \
     *whole = trunc(x);                                                                             \
-    return copysign(__builtin_isinf(x) ? T{0} : x - *whole, x);                                    \
+    return copysign(__builtin_isinf(x) ? static_cast<T>(0) : x - *whole, x);                       \
   }
 EXACT(float, f)
 EXACT(double, )

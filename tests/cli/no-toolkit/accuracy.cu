@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 #include <random>
+#include <string>
 #include <vector>
 
 using Long = long double;
@@ -135,7 +136,7 @@ template <typename T> __host__ __device__ T frexpParts(T x, bool wantsExponent) 
 template <typename T> __host__ __device__ int remquoQuotient(T x, T y) {
   int quotient = 0;
   const T rest = remquo(x, y, &quotient);
-  return rest == rest ? quotient % 8 : 0;
+  return isnan(rest) ? 0 : quotient % 8;
 }
 
 template <typename T> __host__ __device__ int asExponent(T y) {
@@ -234,7 +235,7 @@ template <typename T> void exactFunctions() {
 
 int main(int argc, char **argv) {
   if (argc > 1)
-    count = std::max(count, atoi(argv[1]) / 128 * 128);
+    count = std::max(count, std::stoi(argv[1]) / 128 * 128);
   exponentials();
   trigonometry();
   roots();

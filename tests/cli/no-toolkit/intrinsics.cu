@@ -25,7 +25,7 @@ struct Results {
   __device__ void operator()(double d) { add(d != d ? 1 : __double_as_longlong(d)); }
   __device__ void operator()(float x) { (*this)(double(x)); }
   __device__ void operator()(__half h) { (*this)(__half2float(h)); }
-  __device__ void operator()(__half2 h) { (*this)(__low2float(h) + 3.0 * __high2float(h)); }
+  __device__ void operator()(const __half2 &h) { (*this)(__low2float(h) + 3.0 * __high2float(h)); }
 };
 
 #define MODES(name, ...)                                                                           \
