@@ -13,7 +13,13 @@ string(REGEX REPLACE "/bin/[^/]*$" "" toolkit_on_path ${ptxas})
 find_path(OPENCUDA_CUDA_INCLUDE cuda_runtime_api.h
   HINTS ENV CUDA_HOME ENV CUDA_PATH ${toolkit_on_path}
   PATHS /usr/local/cuda $ENV{XDG_DATA_HOME}/opencuda/cuda $ENV{HOME}/.local/share/opencuda/cuda
-  PATH_SUFFIXES include targets/x86_64-linux/include REQUIRED)
+  PATH_SUFFIXES include targets/x86_64-linux/include)
+if(NOT OPENCUDA_CUDA_INCLUDE)
+  # Neither is cached, so running CMake again finds a toolkit that has come since.
+  message(STATUS "No CUDA toolkit: building against our own headers, without the tests")
+  set(OPENCUDA_CUDA_INCLUDE ${PROJECT_SOURCE_DIR}/runtime/own-toolkit/include)
+  set(OPENCUDA_TESTS OFF)
+endif()
 
 # Always the shared libLLVM: a static copy beside libomptarget's aborts at start-up.
 add_library(llvm INTERFACE)
@@ -23,7 +29,7 @@ target_link_libraries(llvm INTERFACE ${OPENCUDA_LLVM_LIBRARY})
 add_library(clang INTERFACE)
 target_link_libraries(clang INTERFACE ${OPENCUDA_CLANG_LIBRARY} llvm)
 
-# NVIDIA's declarations, so that the compiler checks our signatures against theirs.
+# NVIDIA's declarations where there are any, so that the compiler checks our signatures against theirs.
 add_library(cuda_headers INTERFACE)
 target_include_directories(cuda_headers SYSTEM INTERFACE ${OPENCUDA_CUDA_INCLUDE})
 

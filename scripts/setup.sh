@@ -56,6 +56,19 @@ has_toolkit() {
   return 1
 }
 
+provide_toolkit() {
+  has_toolkit || install_from_conda_forge cuda-nvcc-tools cuda-nvvm-impl cuda-nvvm-tools \
+    cuda-cudart-dev cuda-driver-dev cuda-cccl cuda-crt-dev_linux-64 cuda-profiler-api \
+    libcurand-dev
+}
+
+require_toolkit() {
+  provide_toolkit ||
+    stop "this needs NVIDIA's CUDA toolkit (version 13), and Debian 12's is too old." \
+      "Install it and set CUDA_HOME, or put micromamba or conda on the PATH." \
+      "Then run 'make clean', and this again."
+}
+
 case ${1:-} in
 build)
   need cmake cmake
@@ -75,24 +88,24 @@ build)
   need libgmock-dev /usr/include/gmock/gmock.h
   need libbenchmark-dev /usr/include/benchmark/benchmark.h
   install_debian_packages
-  has_toolkit || install_from_conda_forge cuda-nvcc-tools cuda-nvvm-impl cuda-nvvm-tools \
-    cuda-cudart-dev cuda-driver-dev cuda-cccl cuda-crt-dev_linux-64 cuda-profiler-api \
-    libcurand-dev ||
-    stop "NVIDIA's CUDA toolkit (version 13) is missing, and Debian 12's is too old." \
-      "Install it and set CUDA_HOME, or put micromamba or conda on the PATH and run this again."
+  provide_toolkit ||
+    echo "setup: no CUDA toolkit, and no conda client to fetch one. Going on without:" \
+      "programs will hold PTX only (docs/no-toolkit.md)."
   ;;
 test)
+  require_toolkit
   need jq jq
   need strace strace
   need xz-utils xz
   install_debian_packages
   PATH=$PATH:$own_toolkit/bin
-  { command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
-    install_from_conda_forge cuda-cuobjdump cuda-nvdisasm ||
-    stop "the tests need NVIDIA's cuobjdump and nvdisasm." \
+  { command -v nvcc && command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
+    install_from_conda_forge cuda-nvcc-tools cuda-cuobjdump cuda-nvdisasm ||
+    stop "the tests need NVIDIA's nvcc, cuobjdump and nvdisasm." \
       "Put them, or micromamba or conda, on the PATH and run this again."
   ;;
 lint)
+  require_toolkit
   need git git
   need clang-format-22 clang-format-22
   need clang-tidy-22 clang-tidy-22
@@ -100,6 +113,7 @@ lint)
   install_debian_packages
   ;;
 gpu-check)
+  require_toolkit
   need xz-utils xz
   install_debian_packages
   ;;
