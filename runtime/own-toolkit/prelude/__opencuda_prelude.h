@@ -25,25 +25,18 @@
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
 
+#include <opencuda/device_atomics.h>
 #include <opencuda/device_library.h>
 #include <opencuda/device_math.h>
 
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
-
-// Clang's atomic additions of vectors vanish when their result is unused, so ours replace them.
-#define atomicAdd __clang_atomicAdd
-#define atomicAdd_block __clang_atomicAdd_block
-#define atomicAdd_system __clang_atomicAdd_system
 #include <__clang_cuda_intrinsics.h>
-#undef atomicAdd
-#undef atomicAdd_block
-#undef atomicAdd_system
-
-#include <opencuda/device_atomics.h>
 
 // Clang defines the device's operator new and delete in its wrapper of this header.
 #include <new>
+
+#include <__opencuda_language.h>
 
 /// What Clang makes of <<<>>>.
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,

@@ -12,7 +12,7 @@ names() {
     grep -oE '\b(cuda[A-Z]|cu[A-Z]|CU|PFN_cu)\w+' | sort -u
 }
 
-names "$ROOT"/runtime/{cuda,loader,openmp,vgpu} "$ROOT/driver/toolkit" >used
+names "$ROOT"/runtime/{cuda,driver,loader,openmp,vgpu} "$ROOT/driver/toolkit" >used
 names "$theirs"/{cuda,cudaTypedefs,cuda_runtime_api,driver_types,texture_types}.h >nvidia
 names "$ROOT/runtime/own-toolkit/include" >ours
 (($(comm -12 used nvidia | wc -l) > 500)) || fail "too few names were found"

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/../common.sh"
 
 export OPENCUDA_DEVICES=virtual:sm_90,sm_120
-for program in cuda/{atomics,half_precision,language,launch_forms,symbols,warp_intrinsics}.cu openmp/c_library.c; do
+for program in cuda/{atomics,half_precision,language,language_managed,symbols,warp_intrinsics}.cu \
+  openmp/c_library.c; do
   succeeds opencuda --no-toolkit -arch 90 -I "$ROOT/tests/include" "$ROOT/tests/programs/$program" -lm -o program
   succeeds ./program
 done

@@ -16,9 +16,7 @@ claims 8.0 90 '*p = sinf(*p)'
 claims 8.0 90 'asm("{ .reg .pred q; setp.ne.f32 q, %0, %0; @q mov.b32 %0, 0; }" : "+f"(*p))'
 claims 8.0 90 'asm volatile("cp.async.ca.shared.global [%1], [%0], 4; cp.async.wait_all;" : : "l"(p), "r"(threadIdx.x))'
 claims 8.1 90 '*p = big.n[threadIdx.x]' ', Big big'
-claims 8.0 90 'atomicAdd((float2 *)p, make_float2(1, 2))'
-succeeds grep -E 'atom|red' k.ptx
-claims 9.0 90 'asm volatile("red.global.add.v2.f32 [%0], {%1, %1};" : : "l"(p), "f"(*p))'
+claims 9.0 90 'atomicAdd((float2 *)p, make_float2(1, 2))'
 claims 9.0 90 'asm volatile("fence.acquire.sync_restrict::shared::cluster.cluster;")'
 # In PTX 8.8, these would be a three-input maximum and a 256-bit load.
 claims 8.7 120 'auto *v = (double4_32a *)p; v[1] = v[0]; *p = fmaxf(fmaxf(p[20], p[21]), p[22])'

@@ -10,6 +10,5 @@ refuses() {
 }
 
 refuses j0f '__global__ void k(float *p) { *p = j0f(*p); }'
-refuses "__managed__ needs a toolkit" '__managed__ int n; __global__ void k() { n = 1; }'
 refuses "'cooperative_groups.h' file not found" '#include <cooperative_groups.h>'
 refuses cudaIpcOpenMemHandle 'auto *function = cudaIpcOpenMemHandle;'

@@ -16,8 +16,8 @@
 #define __grid_constant__ __OPENCUDA_IN_CUDA(grid_constant)
 #define __launch_bounds__(...) __OPENCUDA_IN_CUDA(launch_bounds(__VA_ARGS__))
 #define __cluster_dims__(...) __OPENCUDA_IN_CUDA(cluster_dims(__VA_ARGS__))
-#define __managed__                                                                                \
-  __attribute__((unavailable("__managed__ needs a toolkit; use cudaMallocManaged")))
+// For CUDA sources, __opencuda_language.h gives it its meaning.
+#define __managed__
 
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))

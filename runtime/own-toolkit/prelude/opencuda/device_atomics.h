@@ -48,19 +48,3 @@
 __OPENCUDA_ATOMICS()
 __OPENCUDA_ATOMICS(_block)
 __OPENCUDA_ATOMICS(_system)
-
-#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
-// CUDA promises atomicity for each element, not for the vector.
-#define __OPENCUDA_VECTOR_ATOMICS(scope)                                                           \
-  __OPENCUDA_DEVICE float2 atomicAdd##scope(float2 *address, float2 v) {                           \
-    return {atomicAdd##scope(&address->x, v.x), atomicAdd##scope(&address->y, v.y)};               \
-  }                                                                                                \
-  __OPENCUDA_DEVICE float4 atomicAdd##scope(float4 *address, float4 v) {                           \
-    return {atomicAdd##scope(&address->x, v.x), atomicAdd##scope(&address->y, v.y),                \
-            atomicAdd##scope(&address->z, v.z), atomicAdd##scope(&address->w, v.w)};               \
-  }
-
-__OPENCUDA_VECTOR_ATOMICS()
-__OPENCUDA_VECTOR_ATOMICS(_block)
-__OPENCUDA_VECTOR_ATOMICS(_system)
-#endif

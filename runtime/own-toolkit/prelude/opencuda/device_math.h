@@ -1,17 +1,12 @@
 // The overloads that CUDA adds to the math library.
 #pragma once
 
-// Clang has min and max of two ints for the device alone.
-static inline int min(int a, int b) { return b < a ? b : a; }
-static inline int max(int a, int b) { return a < b ? b : a; }
-
+// Clang has min and max of two ints.
 #define __OPENCUDA_ORDER(Result, A, B)                                                             \
-  __OPENCUDA_ANYWHERE Result min(A a, B b) {                                                       \
+  __OPENCUDA_DEVICE Result min(A a, B b) {                                                         \
     return __builtin_elementwise_min((Result)a, (Result)b);                                        \
   }                                                                                                \
-  __OPENCUDA_ANYWHERE Result max(A a, B b) {                                                       \
-    return __builtin_elementwise_max((Result)a, (Result)b);                                        \
-  }
+  __OPENCUDA_DEVICE Result max(A a, B b) { return __builtin_elementwise_max((Result)a, (Result)b); }
 #define __OPENCUDA_ORDER_MIXED(Wider, Narrower)                                                    \
   __OPENCUDA_ORDER(Wider, Wider, Wider)                                                            \
   __OPENCUDA_ORDER(Wider, Wider, Narrower)                                                         \
