@@ -95,6 +95,7 @@ build)
 test)
   require_toolkit
   need jq jq
+  need pkgconf pkg-config
   need strace strace
   need xz-utils xz
   install_debian_packages
