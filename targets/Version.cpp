@@ -32,7 +32,7 @@ std::string cudaVersionText(CudaVersion version) {
 }
 
 std::string driverText(CudaVersion version) {
-  const std::string cuda = "CUDA " + cudaVersionText(version);
+  std::string cuda = "CUDA " + cudaVersionText(version);
   const auto *release = std::ranges::find(releases, version, &Release::cuda);
   if (release == std::end(releases))
     return cuda;

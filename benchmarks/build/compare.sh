@@ -23,8 +23,8 @@ export OPENCUDA_CACHE=$scratch/cache LC_ALL=C
 # Prints the user and system time of a command and all its children.
 cpu_seconds() {
   local TIMEFORMAT='%U %S'
-  { time "$@" 2>&3; } 3>&2 2>times
-  awk '{ print $1 + $2 }' times
+  { time "$@" 2>&3; } 3>&2 2>last.time
+  awk '{ print $1 + $2 }' last.time
 }
 
 median() { sort -n "$1" | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'; }

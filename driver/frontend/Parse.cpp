@@ -33,7 +33,7 @@ public:
       : ProxyFileSystem(std::move(files)), sourceId_(sourceId) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
-    const auto real = ProxyFileSystem::status(path);
+    auto real = ProxyFileSystem::status(path);
     if (!real || !real->isRegularFile())
       return real;
     const auto [id, isNew] = ids_.try_emplace(path.str());

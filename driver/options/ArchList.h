@@ -6,6 +6,7 @@
 
 #include <llvm/Support/Error.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <vector>
@@ -34,8 +35,8 @@ std::vector<llvm::StringRef> splitArchList(llvm::StringRef list);
 /// The name of each architecture in a range.
 template <typename Range> std::vector<std::string> archNames(const Range &archs) {
   std::vector<std::string> names;
-  for (const targets::Arch arch : archs)
-    names.push_back(arch.name());
+  std::transform(archs.begin(), archs.end(), std::back_inserter(names),
+                 [](targets::Arch arch) { return arch.name(); });
   return names;
 }
 
