@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../common.sh"
 
-compile() { fails opencuda --offload-arch=sm_80,sm_90,sm_120 -Wall -Werror -c k.cu "$@"; }
+compile() { fails opencuda --offload-arch=sm_80,sm_90,sm_120 -Wall -Werror -c k.cu; }
 
 cat >k.cu <<'END'
 int main() {}

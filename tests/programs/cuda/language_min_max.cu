@@ -11,7 +11,7 @@ __host__ __device__ void fill(double *out) {
   out[0] = min(3, Width);
   out[1] = max(-1, 2u);
   out[2] = min(2.5f, 1.25);
-  out[3] = max(NAN, 4.0f);
+  out[3] = max(nanf(""), min(4.0, nan("")));
   out[4] = min(size_t{1} << 40, size_t{1} << 41);
   out[5] = max(narrow, narrow);
 }
