@@ -3,6 +3,12 @@
 
 #include <cuda/barrier>
 
+// clang-tidy is plain Clang, which refuses these declarations.
+#ifdef __clang_analyzer__
+#undef __shared__
+#define __shared__
+#endif
+
 template <typename T> struct Cell {
   T value = T(-1);
 };
