@@ -107,7 +107,8 @@ void Program::layOutVariables(KernelPlan &plan) const {
       if (seen.insert(variable).second)
         variables.push_back(variable);
   // Names point into the module's text, so this is the order of the declarations.
-  std::ranges::sort(variables, {}, [](const ptx::Variable *variable) { return variable->name.data(); });
+  std::ranges::sort(variables, {},
+                    [](const ptx::Variable *variable) { return variable->name.data(); });
 
   std::size_t sharedEnd = reservedSharedBytes;
   std::size_t dynamicAlign = 16;

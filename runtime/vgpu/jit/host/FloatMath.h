@@ -21,7 +21,7 @@ struct Encoding {
   std::uint8_t exponentBits;
   std::uint8_t fractionBits;
   Rounding rounding = Rounding::NearestEven;
-/// What would be an infinity becomes the largest finite value.
+  /// What would be an infinity becomes the largest finite value.
   bool finite = false;
 };
 
