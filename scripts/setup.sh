@@ -11,7 +11,7 @@ missing=()
 
 # need PACKAGE EVIDENCE: the evidence is a file that the package brings, or a command.
 need() {
-  [[ -e $2 ]] || command -v "$2" >/dev/null || missing+=("$1")
+  [[ $2 == /* && -e $2 ]] || command -v "$2" >/dev/null || missing+=("$1")
 }
 
 stop() {
