@@ -25,5 +25,5 @@ int main(int argc, char **argv) {
   if (count == 0)
     runOn(-1);
   for (int i = 0; i < (argc > 1 ? argc - 1 : count); ++i)
-    runOn(argc > 1 ? atoi(argv[i + 1]) : i);
+    runOn(argc > 1 ? (int)strtol(argv[i + 1], NULL, 10) : i);
 }

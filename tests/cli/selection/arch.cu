@@ -31,6 +31,6 @@ int main(int argc, char **argv) {
   }
   bool passed = true;
   for (int i = 0; i < (argc > 1 ? argc - 1 : count); ++i)
-    passed &= runOn(argc > 1 ? std::atoi(argv[i + 1]) : i);
+    passed &= runOn(argc > 1 ? static_cast<int>(std::strtol(argv[i + 1], nullptr, 10)) : i);
   return !passed;
 }

@@ -30,8 +30,9 @@ int main() {
   total.download();
   for (int i = 0; i < n; ++i) {
     float x = in[i];
+    const int rounded = 2048 + (i + 1) / 2 * 4;
     const float expected[results] = {x * x,        2 * x + 1, 1 - 2 * x,
-                                     float(x > 1), in[i ^ 1], float(2048 + (i + 1) / 2 * 4)};
+                                     float(x > 1), in[i ^ 1], float(rounded)};
     for (int result = 0; result < results; ++result)
       CHECK_NEAR(out[i * results + result], expected[result], 0);
   }

@@ -25,7 +25,9 @@ int main(void) {
 #pragma omp target update to(visible)
 #pragma omp target
   count += visible;
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp target update from(count)
+#endif
   CHECK_EQ(count, 320);
   CHECK_EQ(otherCount(), 8);
 }
