@@ -67,8 +67,6 @@ __OPENCUDA_FOR_FLOAT_AND(float, remainder)
 __OPENCUDA_FOR_FLOAT_AND(int, scalbn)
 __OPENCUDA_FOR_FLOAT_AND(long, scalbln)
 
-__OPENCUDA_DEVICE double nan(const char *) { return __builtin_nan(""); }
-__OPENCUDA_DEVICE float nanf(const char *) { return __builtin_nanf(""); }
 __OPENCUDA_DEVICE float fma(float x, float y, float z) { return fmaf(x, y, z); }
 __OPENCUDA_DEVICE float remquo(float x, float y, int *quotient) { return remquof(x, y, quotient); }
 __OPENCUDA_DEVICE void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
