@@ -25,8 +25,10 @@ test: configure
 	$(build) all
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-lint: all
+# clang-tidy reads the headers that the build generates.
+lint: configure
 	@scripts/setup.sh lint
+	$(build) all
 	scripts/lint.sh
 
 bench: all
