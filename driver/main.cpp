@@ -4,14 +4,19 @@
 
 #include <llvm/Support/Path.h>
 
-#include <string_view>
-
 int main(int argc, const char **argv) {
+  using namespace opencuda;
+  const std::vector<const Subcommand *> subcommands = {};
+
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.
   if (llvm::sys::path::filename(argv[0]).ends_with("nvcc"))
-    return opencuda::nvcc::run(args);
-  if (!args.empty() && args.front() == std::string_view("inspect"))
-    return opencuda::inspect::run(args.drop_front());
-  return opencuda::compile::run(args);
+    return nvcc::run(args);
+  const llvm::StringRef first = args.empty() ? "" : args.front();
+  if (first == "inspect")
+    return inspect::run(args.drop_front());
+  for (const Subcommand *subcommand : subcommands)
+    if (first == subcommand->name)
+      return runSubcommand(*subcommand, args.drop_front(), subcommands);
+  return compile::run(args, subcommands);
 }

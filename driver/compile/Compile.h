@@ -1,12 +1,15 @@
 #pragma once
 
 #include "driver/options/Invocation.h"
+#include "driver/support/Subcommand.h"
 #include "driver/toolkit/Toolkit.h"
 
 namespace opencuda::compile {
 
 /// The compiler: `arguments` follow the program's name. Returns the exit status.
-int run(llvm::ArrayRef<const char *> arguments);
+/// `subcommands` are for --help to list.
+int run(llvm::ArrayRef<const char *> arguments,
+        llvm::ArrayRef<const Subcommand *> subcommands = {});
 
 int run(const Invocation &invocation);
 

@@ -1,2 +1,2 @@
-opencuda_unit_test(driver SOURCES NvccTest.cpp OptionsTest.cpp PlanTest.cpp
+opencuda_unit_test(driver SOURCES NvccTest.cpp OptionsTest.cpp PlanTest.cpp SubcommandTest.cpp
   USES compile nvcc_options)
