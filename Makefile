@@ -7,7 +7,7 @@ JOBS ?= $(shell nproc)
 export OPENCUDA_BUILD := $(abspath $(BUILD))
 build = cmake --build "$(BUILD)" --parallel $(JOBS) --target
 
-.PHONY: all configure demo test lint bench gpu-check install clean
+.PHONY: all configure demo test lint fuzz bench gpu-check install clean
 .NOTPARALLEL:
 
 all: configure
@@ -30,6 +30,10 @@ lint: configure
 	@scripts/setup.sh lint
 	$(build) all
 	scripts/lint.sh
+
+fuzz: all
+	$(build) fuzzers
+	tests/fuzz/run.sh
 
 bench: all
 	$(build) runtime-benchmarks

@@ -6,6 +6,7 @@ foreach(list IN LISTS unit_lists)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(fuzz)
 add_subdirectory(nesting)
 
 # Behaviour tests are found by folder; docs/development.md describes both kinds.
