@@ -1,1 +1,2 @@
+add_subdirectory(kernels EXCLUDE_FROM_ALL)
 add_subdirectory(runtime)
