@@ -1,3 +1,6 @@
+if(NOT TARGET binary)
+  add_subdirectory(../binary ../binary)
+endif()
 opencuda_library(inspect
-  SOURCES Contents.cpp Inspect.cpp JsonReport.cpp Kernels.cpp Requirement.cpp TextReport.cpp
-  USES embed options)
+  SOURCES Inspect.cpp JsonReport.cpp Requirement.cpp TextReport.cpp
+  USES binary)

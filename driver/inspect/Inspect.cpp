@@ -103,11 +103,7 @@ Error addKernels(Contents &contents) {
 }
 
 Error fillReport(FileReport &report, const Options &options) {
-  auto file = llvm::MemoryBuffer::getFile(report.path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
-  if (!file)
-    return llvm::errorCodeToError(file.getError());
-  if (Error error = readContents(std::move(*file)).moveInto(report.contents))
+  if (Error error = readContentsOf(report.path).moveInto(report.contents))
     return error;
   for (const targets::Arch gpu : options.required)
     report.verdicts.push_back(judge(*report.contents, gpu));

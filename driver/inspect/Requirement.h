@@ -1,9 +1,11 @@
 // Whether a file would run on a GPU, by the rule that the runtime follows.
 #pragma once
 
-#include "driver/inspect/Contents.h"
+#include "driver/binary/Contents.h"
 
 namespace opencuda::inspect {
+
+using namespace binary;
 
 struct Verdict {
   targets::Arch gpu;

@@ -1,11 +1,11 @@
-#include "driver/inspect/Contents.h"
+#include "driver/binary/Contents.h"
 
 #include "driver/support/Errors.h"
 #include "offload/image/Cubin.h"
 
 #include <llvm/ADT/StringExtras.h>
 
-namespace opencuda::inspect {
+namespace opencuda::binary {
 namespace {
 
 using llvm::StringRef;
@@ -88,4 +88,4 @@ llvm::Expected<Kernels> readKernels(const Entry &entry) {
   return kernels;
 }
 
-} // namespace opencuda::inspect
+} // namespace opencuda::binary

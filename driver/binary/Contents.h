@@ -8,7 +8,7 @@
 #include <memory>
 #include <vector>
 
-namespace opencuda::inspect {
+namespace opencuda::binary {
 
 struct Kernel {
   std::string name;
@@ -57,7 +57,10 @@ struct Contents {
 
 llvm::Expected<Contents> readContents(std::unique_ptr<llvm::MemoryBuffer> file);
 
+/// Errors do not repeat the path.
+llvm::Expected<Contents> readContentsOf(llvm::StringRef path);
+
 /// Decompresses the entry and lists its kernels, sorted by name.
 llvm::Expected<std::vector<Kernel>> readKernels(const Entry &entry);
 
-} // namespace opencuda::inspect
+} // namespace opencuda::binary

@@ -1,4 +1,4 @@
-#include "driver/inspect/Contents.h"
+#include "driver/binary/Contents.h"
 
 #include "driver/options/DeviceSettings.h"
 #include "driver/support/Errors.h"
@@ -12,7 +12,7 @@
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ObjectFile.h>
 
-namespace opencuda::inspect {
+namespace opencuda::binary {
 namespace {
 
 using llvm::Error;
@@ -216,4 +216,11 @@ llvm::Expected<Contents> readContents(std::unique_ptr<llvm::MemoryBuffer> file) 
   return contents;
 }
 
-} // namespace opencuda::inspect
+llvm::Expected<Contents> readContentsOf(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!file)
+    return llvm::errorCodeToError(file.getError());
+  return readContents(std::move(*file));
+}
+
+} // namespace opencuda::binary
