@@ -186,7 +186,13 @@ Error linkMath(Module &module, const std::string &libraryPath) {
   if (!library)
     return library.takeError();
   redirectPlainNames(module, **library);
-  return linkNeeded(module, std::move(*library));
+  if (Error error = linkNeeded(module, std::move(*library)))
+    return error;
+  // libdevice marks this product as never overflowing, yet __mul24 is documented to wrap.
+  if (Function *multiply = module.getFunction("__nv_mul24"))
+    for (Instruction &instruction : instructions(*multiply))
+      instruction.dropPoisonGeneratingFlags();
+  return Error::success();
 }
 
 } // namespace opencuda::codegen
