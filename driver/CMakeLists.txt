@@ -4,6 +4,7 @@ add_subdirectory(options)
 add_subdirectory(plan)
 add_subdirectory(frontend)
 add_subdirectory(compile)
+add_subdirectory(binary)
 add_subdirectory(inspect)
 add_subdirectory(nvcc)
 

@@ -84,6 +84,8 @@ build)
   need liboffload-22-dev $llvm/lib/libomptarget.so
   need libclc-22 /usr/lib/clc/nvptx64--.bc
   need libzstd-dev /usr/include/zstd.h
+  need liblz4-dev /usr/include/lz4.h
+  need libzip-dev /usr/include/zip.h
   need libgtest-dev /usr/include/gtest/gtest.h
   need libgmock-dev /usr/include/gmock/gmock.h
   need libbenchmark-dev /usr/include/benchmark/benchmark.h
@@ -97,6 +99,7 @@ test)
   need jq jq
   need pkgconf pkg-config
   need strace strace
+  need zip zip
   need xz-utils xz
   install_debian_packages
   PATH=$PATH:$own_toolkit/bin
