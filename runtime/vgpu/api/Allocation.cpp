@@ -18,7 +18,7 @@ MemoryKind kindOf(Residence residence) {
 Allocation::~Allocation() {
   if (residence == Residence::Registered)
     concealHostMemory(hostView(address), bytes);
-  else
+  else if (!ofReservation)
     returnBlock(kindOf(residence), address, bytes);
 }
 
@@ -61,6 +61,12 @@ Checked<AllocationPointer> registerHostMemory(const Context &context, void *begi
   return allocations[address] = allocation;
 }
 
+AllocationPointer addReservedRange(Device &device, DeviceAddress address, std::size_t bytes) {
+  const auto allocation = std::make_shared<Allocation>(Residence::Device, address, bytes, device);
+  allocation->ofReservation = true;
+  return allocations[address] = allocation;
+}
+
 AllocationPointer allocationAt(DeviceAddress address) {
   const auto next = allocations.upper_bound(address);
   if (next == allocations.begin())
@@ -86,6 +92,7 @@ Checked<AllocationPointer> findFreeable(DeviceAddress address) {
   TRY(require(allocation->address == address, "the pointer is not the start of its allocation"));
   TRY(require(!allocation->onHost(), "the pointer is to host memory"));
   TRY(require(!allocation->ofModule, "the pointer is to a module's variable"));
+  TRY(require(!allocation->ofReservation, "the pointer is to memory that cuMemMap mapped"));
   return allocation;
 }
 
@@ -94,7 +101,7 @@ void removeAllocation(const Allocation &allocation) {
   const auto found = allocations.find(allocation.address);
   if (found == allocations.end() || found->second.get() != &allocation)
     return;
-  if (allocation.residence == Residence::Device)
+  if (allocation.residence == Residence::Device && !allocation.ofReservation)
     allocation.device.usedBytes -= allocation.bytes;
   if (allocation.pool)
     allocation.pool->usedBytes -= allocation.bytes;

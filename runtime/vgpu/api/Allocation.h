@@ -50,6 +50,8 @@ struct Allocation {
   std::shared_ptr<Pool> pool;
   /// It holds a module's variables, and goes when the module does.
   bool ofModule = false;
+  /// It is what cuMemSetAccess has opened of a reservation, which owns the pages.
+  bool ofReservation = false;
   unsigned hostFlags = 0;
   bool syncMemops = false;
   /// Empty until the first advice.
@@ -69,6 +71,7 @@ Checked<AllocationPointer> allocate(Device &device, Residence residence, std::si
 Checked<AllocationPointer> allocate(const Context &context, Residence residence, std::size_t bytes);
 Checked<AllocationPointer> registerHostMemory(const Context &context, void *begin,
                                               std::size_t bytes);
+AllocationPointer addReservedRange(Device &device, DeviceAddress address, std::size_t bytes);
 
 /// The allocation that `address` lies in, or null.
 AllocationPointer allocationAt(DeviceAddress address);
