@@ -19,6 +19,12 @@ struct Limits {
   unsigned sharedBytesPerMultiprocessor = 0;
   /// What the driver keeps for itself out of each block's shared memory.
   unsigned reservedSharedBytesPerBlock = 1 * KiB;
+  /// Blocks take shared memory in multiples of this.
+  unsigned sharedAllocationUnit = 128;
+  /// The least shared memory that a multiprocessor keeps when the rest serves as L1 cache.
+  unsigned smallestCarveout = 0;
+  /// 0 where barriers do not limit the number of resident blocks.
+  unsigned barriersPerMultiprocessor = 0;
   unsigned sharedBytesPerBlock = 48 * KiB;
   unsigned constantBytes = 64 * KiB;
   unsigned localBytesPerThread = 512 * KiB;

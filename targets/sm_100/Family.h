@@ -11,13 +11,15 @@ inline constexpr Processor members[] = {
      .firstPtx = {8, 6},
      .limits = {.threadsPerMultiprocessor = 2048,
                 .blocksPerMultiprocessor = 32,
-                .sharedBytesPerMultiprocessor = 228 * KiB},
+                .sharedBytesPerMultiprocessor = 228 * KiB,
+                .barriersPerMultiprocessor = 64},
      .product = {.name = "NVIDIA B200", .multiprocessors = 148, .memoryGiB = 180}},
     {.sm = 103,
      .firstPtx = {8, 8},
      .limits = {.threadsPerMultiprocessor = 2048,
                 .blocksPerMultiprocessor = 32,
-                .sharedBytesPerMultiprocessor = 228 * KiB},
+                .sharedBytesPerMultiprocessor = 228 * KiB,
+                .barriersPerMultiprocessor = 64},
      .product = {.name = "NVIDIA B300", .multiprocessors = 148, .memoryGiB = 270}},
 };
 

@@ -11,7 +11,8 @@ inline constexpr Processor members[] = {
      .integrated = true,
      .limits = {.threadsPerMultiprocessor = 1536,
                 .blocksPerMultiprocessor = 24,
-                .sharedBytesPerMultiprocessor = 228 * KiB},
+                .sharedBytesPerMultiprocessor = 228 * KiB,
+                .barriersPerMultiprocessor = 24},
      .product = {.name = "NVIDIA Jetson AGX Thor", .multiprocessors = 20, .memoryGiB = 128}},
 };
 

@@ -10,13 +10,15 @@ inline constexpr Processor members[] = {
      .firstPtx = {8, 7},
      .limits = {.threadsPerMultiprocessor = 1536,
                 .blocksPerMultiprocessor = 24,
-                .sharedBytesPerMultiprocessor = 100 * KiB},
+                .sharedBytesPerMultiprocessor = 100 * KiB,
+                .barriersPerMultiprocessor = 24},
      .product = {.name = "NVIDIA GeForce RTX 5090", .multiprocessors = 170, .memoryGiB = 32}},
     {.sm = 121,
      .firstPtx = {8, 8},
      .limits = {.threadsPerMultiprocessor = 1536,
                 .blocksPerMultiprocessor = 24,
-                .sharedBytesPerMultiprocessor = 100 * KiB},
+                .sharedBytesPerMultiprocessor = 100 * KiB,
+                .barriersPerMultiprocessor = 24},
      .product = {.name = "NVIDIA GB10", .multiprocessors = 48, .memoryGiB = 128}},
 };
 

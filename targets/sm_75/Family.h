@@ -12,7 +12,9 @@ inline constexpr Processor members[] = {
      .limits = {.threadsPerMultiprocessor = 1024,
                 .blocksPerMultiprocessor = 16,
                 .sharedBytesPerMultiprocessor = 64 * KiB,
-                .reservedSharedBytesPerBlock = 0},
+                .reservedSharedBytesPerBlock = 0,
+                .sharedAllocationUnit = 256,
+                .smallestCarveout = 32 * KiB},
      .product = {.name = "NVIDIA T4", .multiprocessors = 40, .memoryGiB = 16}},
 };
 

@@ -11,7 +11,8 @@ inline constexpr Processor members[] = {
      .firstPtx = {7, 8},
      .limits = {.threadsPerMultiprocessor = 2048,
                 .blocksPerMultiprocessor = 32,
-                .sharedBytesPerMultiprocessor = 228 * KiB},
+                .sharedBytesPerMultiprocessor = 228 * KiB,
+                .barriersPerMultiprocessor = 64},
      .product = {.name = "NVIDIA H100", .multiprocessors = 132, .memoryGiB = 80}},
 };
 
