@@ -3,7 +3,7 @@ opencuda_library(loader_policy SOURCES Settings.cpp VirtualDevices.cpp USES imag
 
 opencuda_runtime_library(opencuda-loader
   SOURCES Device.cpp Driver.cpp FatBinary.cpp HardwareLibraries.cpp Log.cpp ModuleLoading.cpp
-    Platform.cpp
+    Platform.cpp Survey.cpp
   USES loader_policy cuda_headers Threads::Threads ${CMAKE_DL_LIBS})
 # Its state must outlive every library that was opened and closed on top of it.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -5,6 +5,7 @@
 #include "runtime/vgpu/api/Private.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <initializer_list>
@@ -95,6 +96,8 @@ std::optional<OpenFailure> openNvidiaDriver() {
   bindTable(library);
   return std::nullopt;
 }
+
+bool hasVirtualDriver() { return access(virtualDriverPath().c_str(), F_OK) == 0; }
 
 std::optional<Failure> openVirtualDriver(std::span<const unsigned> sms) {
   void *library = dlopen(virtualDriverPath().c_str(), RTLD_LAZY | RTLD_LOCAL);

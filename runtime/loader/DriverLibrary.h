@@ -19,6 +19,9 @@ struct OpenFailure {
 
 std::optional<OpenFailure> openNvidiaDriver();
 
+/// A bundle may leave it out.
+bool hasVirtualDriver();
+
 /// Opens the virtual GPU that is installed beside the loader, to pose as these capabilities.
 std::optional<Failure> openVirtualDriver(std::span<const unsigned> sms);
 

@@ -111,6 +111,10 @@ Platform start() {
 }
 
 Platform startVirtual(std::vector<unsigned> sms) {
+  if (!hasVirtualDriver())
+    return unusable(errorInsufficientDriver,
+                    "this program needs a real GPU: the virtual one is not among its libraries\n"
+                    "  to include it in a bundle: opencuda bundle --with-virtual");
   if (sms.empty())
     sms = {fittingCapability(FatBinary::registeredImages())};
   if (const auto failure = openVirtualDriver(sms))
@@ -165,21 +169,52 @@ Platform discover() {
   return standIn;
 }
 
+Platform withPreference(Platform found) {
+  found.byPreference = found.devices;
+  if (found.devices.empty() || !settings()->rank)
+    return found;
+  const LocalRank &rank = *settings()->rank;
+  static auto *order = new std::vector(found.devices.begin(), found.devices.end());
+  std::ranges::rotate(*order, order->begin() + rank.number % order->size());
+  found.byPreference = *order;
+
+  const std::string device = order->front()->label();
+  if (rank.variable.empty())
+    printNote("OPENCUDA_BIND=local-rank, but neither MPI nor Slurm has given this process a rank, "
+              "so it defaults to " +
+              device);
+  else if (settings()->log.select)
+    printNote("local rank " + std::to_string(rank.number) + " (" + std::string(rank.variable) +
+              ") defaults to " + device);
+  return found;
+}
+
+/// Answers without starting either driver.
+bool willBeVirtual(const DeviceRequest &request) {
+  return request.mode == DeviceRequest::Mode::Virtual ||
+         (request.mode == DeviceRequest::Mode::Auto && !dlopen(nvidiaLibraryName, RTLD_LAZY));
+}
+
 /// A program may fail in such a library before it calls us, or open one later.
 [[gnu::destructor]] void explainLibrariesAtExit() {
-  if (!usesHardwareLibrary() || !settings())
-    return;
-  const DeviceRequest::Mode mode = settings()->devices.mode;
-  if (mode == DeviceRequest::Mode::Virtual ||
-      (mode == DeviceRequest::Mode::Auto && !dlopen(nvidiaLibraryName, RTLD_LAZY)))
+  if (usesHardwareLibrary() && settings() && willBeVirtual(settings()->devices))
     warnOfHardwareLibraries();
 }
 
 } // namespace
 
 const Platform &platform() {
-  static const auto *found = new Platform(discover());
+  static const auto *found = new Platform(withPreference(discover()));
   return *found;
+}
+
+int boundDevice() {
+  if (!settings() || !settings()->rank || settings()->rank->number == 0)
+    return 0;
+  if (const DeviceRequest &request = settings()->devices;
+      request.sms.empty() && willBeVirtual(request))
+    return 0;
+  return platform().devices.empty() ? 0 : platform().byPreference.front()->ordinal();
 }
 
 CUresult initialize() {

@@ -21,11 +21,17 @@ struct Platform {
   /// 0 where there is no driver.
   targets::CudaVersion driverVersion = 0;
   std::span<Device *const> devices;
+  /// The same, starting from the one that a thread uses unless it chooses: see OPENCUDA_BIND.
+  std::span<Device *const> byPreference;
 };
 
 /// The first call reads OPENCUDA_DEVICES, opens the driver and lists the devices. It creates no
 /// context and does not print `problem`.
 OPENCUDA_LOADER_API const Platform &platform();
+
+/// The number of the device that OPENCUDA_BIND gives this process, or 0. It may be called before
+/// the program's images are registered: it starts no driver whose devices depend on them.
+OPENCUDA_LOADER_API int boundDevice();
 
 /// platform().status, after printing its problem once.
 OPENCUDA_LOADER_API CUresult initialize();

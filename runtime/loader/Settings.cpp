@@ -2,13 +2,19 @@
 
 #include "targets/Processor.h"
 
+#include <charconv>
 #include <cstdlib>
 #include <ranges>
 
 namespace opencuda::loader {
 namespace {
 
-constexpr const char *unsupportedVariables[] = {"OPENCUDA_CHECK", "OPENCUDA_BIND"};
+constexpr const char *unsupportedVariables[] = {"OPENCUDA_CHECK"};
+
+/// Open MPI, MPICH and its kin, MVAPICH, and Slurm. Slurm's is last, since all the ranks that
+/// mpirun starts inside a Slurm job inherit the same value of it.
+constexpr const char *rankVariables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                         "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"};
 
 std::string_view variable(const char *name) {
   const char *value = std::getenv(name);
@@ -53,6 +59,25 @@ Result<DeviceRequest> parseVirtualList(std::string_view text, std::string_view l
   return request;
 }
 
+Result<std::optional<LocalRank>> readBinding() {
+  const std::string_view binding = variable("OPENCUDA_BIND");
+  if (binding.empty() || binding == "none")
+    return std::optional<LocalRank>();
+  if (binding != "local-rank")
+    return badValue("OPENCUDA_BIND", binding, "expected local-rank or none");
+  for (const char *name : rankVariables) {
+    const std::string_view text = variable(name);
+    if (text.empty())
+      continue;
+    LocalRank rank{.variable = name};
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), rank.number);
+    if (error != std::errc() || end != text.end())
+      return badValue(name, text, "OPENCUDA_BIND=local-rank needs a rank here");
+    return std::optional(rank);
+  }
+  return std::optional(LocalRank{});
+}
+
 Result<Settings> readSettings() {
   for (const char *name : unsupportedVariables)
     if (!variable(name).empty())
@@ -63,9 +88,13 @@ Result<Settings> readSettings() {
   const auto log = parseLogTopics(variable("OPENCUDA_LOG"));
   if (!log)
     return log.error();
+  const auto rank = readBinding();
+  if (!rank)
+    return rank.error();
   return Settings{*devices,
                   *log,
-                  {.forced = isOn("CUDA_FORCE_PTX_JIT"), .disabled = isOn("CUDA_DISABLE_PTX_JIT")}};
+                  {.forced = isOn("CUDA_FORCE_PTX_JIT"), .disabled = isOn("CUDA_DISABLE_PTX_JIT")},
+                  *rank};
 }
 
 } // namespace

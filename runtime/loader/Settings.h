@@ -19,10 +19,19 @@ struct LogTopics {
   bool launch = false;
 };
 
+/// A process's number among those that a launcher has started on this machine.
+struct LocalRank {
+  unsigned number = 0;
+  /// The launcher's variable that gave it; empty if there is no launcher.
+  std::string_view variable;
+};
+
 struct Settings {
   DeviceRequest devices;
   LogTopics log;
   image::JitPolicy jit;
+  /// Set by OPENCUDA_BIND=local-rank.
+  std::optional<LocalRank> rank;
 };
 
 Result<DeviceRequest> parseDeviceRequest(std::string_view text);

@@ -17,10 +17,10 @@ for program in ./cuda ./openmp; do
 
   fails on sm_81 $program
   prints "OPENCUDA_DEVICES=virtual:sm_81: 'sm_81' is not a GPU" "sm_80, sm_86"
-  for variable in OPENCUDA_CHECK=all OPENCUDA_BIND=local-rank; do
-    fails env $variable $program
-    prints "${variable%=*} is not supported yet"
-  done
+  fails env OPENCUDA_CHECK=all $program
+  prints "OPENCUDA_CHECK is not supported yet"
+  fails env OPENCUDA_BIND=rank $program
+  prints "OPENCUDA_BIND=rank: expected local-rank or none"
 
   if [[ -e /dev/nvidiactl ]]; then
     fails on_mock MOCK_INIT_STATUS=34 $program
