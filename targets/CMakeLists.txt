@@ -7,5 +7,5 @@ string(JOIN "" includes ${includes})
 string(JOIN ", " families ${families})
 file(CONFIGURE OUTPUT Families.h CONTENT "@includes@#define OPENCUDA_FAMILIES @families@\n" @ONLY)
 
-opencuda_library(targets SOURCES Arch.cpp Occupancy.cpp Processor.cpp Version.cpp)
+opencuda_library(targets SOURCES Arch.cpp Occupancy.cpp Processor.cpp Products.cpp Version.cpp)
 target_include_directories(targets PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -39,6 +39,17 @@ std::string driverText(CudaVersion version) {
   return "r" + std::to_string(release->driverBranch) + " (" + cuda + ")";
 }
 
+CudaVersion cudaVersionOfDriver(unsigned branch) {
+  const auto *later = std::ranges::upper_bound(releases, branch, {}, &Release::driverBranch);
+  if (later == std::begin(releases))
+    return 0;
+  const Release &release = *std::prev(later);
+  // A minor version comes about every ten branches.
+  const unsigned minors =
+      later == std::end(releases) ? (branch - release.driverBranch + 5) / 10 : 0;
+  return release.cuda + static_cast<CudaVersion>(minors * 10);
+}
+
 CudaVersion firstDriverFor(PtxVersion version) {
   const auto *release = std::ranges::lower_bound(releases, version, {}, &Release::ptx);
   if (release != std::end(releases))

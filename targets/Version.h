@@ -23,6 +23,9 @@ std::string cudaVersionText(CudaVersion version);
 /// "r570 (CUDA 12.8)", or "CUDA 14.0" for a version whose driver branch is not known.
 std::string driverText(CudaVersion version);
 
+/// The CUDA version that a driver branch supports: 12020 for 535. Past the table it is an estimate.
+CudaVersion cudaVersionOfDriver(unsigned branch);
+
 /// The CUDA version of the first driver that compiles this PTX.
 CudaVersion firstDriverFor(PtxVersion version);
 
