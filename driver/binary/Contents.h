@@ -18,6 +18,13 @@ struct Kernel {
   std::optional<std::uint64_t> constantBytes;
   std::optional<std::uint64_t> stackBytes;
   std::optional<std::uint64_t> codeBytes;
+  /// Instructions that move a register to the stack or back.
+  std::optional<std::uint64_t> spills;
+  std::optional<unsigned> barriers;
+  /// Only with launch bounds.
+  std::optional<unsigned> maxThreadsPerBlock;
+  /// Its number in the cubin's symbol table.
+  std::uint64_t symbol = 0;
 };
 
 enum class Kind { Cubin, Ptx, Bitcode };

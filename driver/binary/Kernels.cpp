@@ -18,7 +18,8 @@ llvm::Expected<Kernels> cubinKernels(std::string_view cubin) {
   Kernels kernels;
   for (const image::KernelResources &kernel : *resources)
     kernels.push_back({kernel.name, kernel.registers, kernel.sharedBytes, kernel.constantBytes,
-                       kernel.stackBytes, kernel.codeBytes});
+                       kernel.stackBytes, kernel.codeBytes, kernel.spills, kernel.barriers,
+                       kernel.maxThreadsPerBlock, kernel.symbol});
   return kernels;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "offload/image/Result.h"
+#include "targets/Version.h"
 
 #include <cstdint>
 #include <optional>
@@ -11,7 +12,7 @@
 
 namespace opencuda::image {
 
-/// The figures are those that `cuobjdump -res-usage` prints.
+/// Registers and memory are those that `cuobjdump -res-usage` prints.
 struct KernelResources {
   std::string name;
   unsigned registers = 0;
@@ -22,7 +23,23 @@ struct KernelResources {
   /// Empty where recursion leaves it open.
   std::optional<std::uint32_t> stackBytes = 0;
   std::uint64_t codeBytes = 0;
+  /// The instructions that move a register to the stack or back for want of registers.
+  std::uint64_t spills = 0;
+  unsigned barriers = 0;
+  /// From launch bounds or a required block size.
+  std::optional<unsigned> maxThreadsPerBlock;
+  /// Its number in the symbol table.
+  std::uint64_t symbol = 0;
 };
+
+struct CubinFacts {
+  /// The toolkit that assembled it, or 0 if it does not say.
+  targets::CudaVersion toolkit = 0;
+  /// It has no code and no variable. nvcc links such a cubin into every program.
+  bool empty = true;
+};
+
+Result<CubinFacts> readCubinFacts(std::string_view cubin);
 
 /// The kernels that `cubin` defines, in the order of its symbol table.
 Result<std::vector<KernelResources>> readKernels(std::string_view cubin);

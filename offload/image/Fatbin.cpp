@@ -1,11 +1,9 @@
 #include "offload/image/Fatbin.h"
 
 #include "offload/image/Bytes.h"
-
-#include <zstd.h>
+#include "offload/image/Compression.h"
 
 #include <charconv>
-#include <memory>
 
 namespace opencuda::image {
 namespace {
@@ -46,6 +44,7 @@ struct OptionsRecord {
 
 constexpr std::uint16_t ptxKind = 1;
 constexpr std::uint16_t elfKind = 2;
+constexpr std::uint16_t ltoKind = 8;
 constexpr std::uint64_t linux64Flags = 0x11;
 constexpr std::uint64_t lz4Flag = 0x2000;
 constexpr std::uint64_t zstdFlag = 0x8000;
@@ -78,8 +77,6 @@ std::string_view tagValue(std::string_view tag, std::string_view key) {
 }
 
 Result<Image> withTag(Image image, std::string_view tag) {
-  if (!tag.starts_with(tagName))
-    return image;
   if (const auto version = tagValue(tag, tagName); version != tagVersion)
     return Failure{"the fat binary has format version " + std::string(version) +
                    ", which needs a newer OpenCUDA"};
@@ -92,9 +89,11 @@ Result<Image> withTag(Image image, std::string_view tag) {
   return image;
 }
 
-Failure damaged(const char *what) { return {std::string("the fat binary is damaged: ") + what}; }
+Failure damaged(std::uint64_t offset, std::string_view cause) {
+  return {damageText("the fat binary", offset, cause)};
+}
 
-Result<Image> readImage(const Entry &entry, std::string_view header, std::string_view payload) {
+Image describe(const Entry &entry, std::string_view payload) {
   Image image{.kind = entry.kind == ptxKind ? Kind::Ptx : Kind::Cubin,
               .arch = {entry.sm},
               .stored = payload,
@@ -105,52 +104,52 @@ Result<Image> readImage(const Entry &entry, std::string_view header, std::string
     image.arch.suffix = targets::Suffix::Family;
   if (image.kind == Kind::Ptx)
     image.ptxVersion = {entry.major, entry.minor};
-
   if (entry.flags & (zstdFlag | lz4Flag)) {
-    if (entry.compressedSize > payload.size())
-      return damaged("a compressed image is cut short");
     image.compression = entry.flags & zstdFlag ? Compression::Zstd : Compression::Lz4;
     image.stored = payload.substr(0, entry.compressedSize);
     image.size = entry.plainSize;
   }
-  const size_t tagOffset = sizeof(Entry) + (image.kind == Kind::Ptx ? sizeof(OptionsRecord) : 0);
-  if (entry.identifierSize != 0 || tagOffset >= header.size())
-    return image;
-  const std::string_view tag = header.substr(tagOffset);
-  return withTag(image, tag.substr(0, tag.find('\0')));
+  return image;
 }
 
-std::optional<Failure> readBody(std::string_view body, std::vector<Image> &images) {
-  while (!body.empty()) {
-    const auto entry = readAt<Entry>(body, 0);
-    if (!entry || entry->headerSize < sizeof(Entry))
-      return damaged("an entry's header is cut short");
-    const auto payload = sliceAt(body, entry->headerSize, entry->paddedSize);
-    if (!payload)
-      return damaged("an image is cut short");
-    // Other kinds, such as nvcc's LTO IR, are nothing that a device can load.
-    if (entry->kind == ptxKind || entry->kind == elfKind) {
-      const auto image = readImage(*entry, body.substr(0, entry->headerSize), *payload);
-      if (!image)
-        return image.error();
-      images.push_back(*image);
-    }
-    body.remove_prefix(entry->headerSize + entry->paddedSize);
+/// Empty in another compiler's entry.
+std::string_view findTag(const Entry &entry, std::string_view header) {
+  const size_t offset = sizeof(Entry) + (entry.kind == ptxKind ? sizeof(OptionsRecord) : 0);
+  if (entry.identifierSize != 0 || offset >= header.size())
+    return {};
+  const std::string_view tag = header.substr(offset);
+  return tag.starts_with(tagName) ? tag.substr(0, tag.find('\0')) : std::string_view();
+}
+
+Result<FatbinEntry> readEntry(std::string_view bytes, std::uint64_t offset) {
+  const auto entry = readAt<Entry>(bytes, 0);
+  if (!entry || entry->headerSize < sizeof(Entry))
+    return damaged(offset, "an entry's header is cut short");
+  const auto payload = sliceAt(bytes, entry->headerSize, entry->paddedSize);
+  if (!payload)
+    return damaged(offset, "an image is cut short");
+  FatbinEntry result{.image = describe(*entry, *payload),
+                     .bytes = bytes.substr(0, entry->headerSize + entry->paddedSize)};
+  if (entry->kind != ptxKind && entry->kind != elfKind) {
+    result.content =
+        entry->kind == ltoKind ? FatbinEntry::Content::LtoIr : FatbinEntry::Content::Unknown;
+    return result;
   }
-  return std::nullopt;
+  if (result.image.compression != Compression::None && entry->compressedSize > payload->size())
+    return damaged(offset, "a compressed image is cut short");
+  if (const auto refusal = checkPlainSize(result.image))
+    return damaged(offset, result.image.label() + " " + refusal->message);
+  if (const auto tag = findTag(*entry, bytes.substr(0, entry->headerSize)); !tag.empty()) {
+    const auto tagged = withTag(result.image, tag);
+    if (!tagged)
+      return tagged.error();
+    result.image = *tagged;
+    result.ours = true;
+  }
+  return result;
 }
 
 void padToWord(std::string &bytes) { bytes.resize((bytes.size() + 7) / 8 * 8); }
-
-std::string compress(const std::string &plain) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                     ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  std::string packed(ZSTD_compressBound(plain.size()), '\0');
-  packed.resize(
-      ZSTD_compress2(context.get(), packed.data(), packed.size(), plain.data(), plain.size()));
-  return packed;
-}
 
 void writeImage(std::string &body, const Image &image) {
   const bool isPtx = image.kind == Kind::Ptx;
@@ -167,9 +166,9 @@ void writeImage(std::string &body, const Image &image) {
   if (isPtx)
     payload += '\0';
   if (image.compression != Compression::None) {
-    entry.flags |= zstdFlag;
+    entry.flags |= image.compression == Compression::Zstd ? zstdFlag : lz4Flag;
     entry.plainSize = payload.size();
-    payload = compress(payload);
+    payload = compress(image.compression, payload);
     entry.compressedSize = payload.size();
   }
   padToWord(payload);
@@ -200,31 +199,54 @@ std::string_view fatbinAt(const void *header) {
   return {bytes, fields.headerSize + fields.bodySize};
 }
 
+Result<Container> readContainer(std::string_view bytes, std::uint64_t offset) {
+  const auto header = readAt<Header>(bytes, 0);
+  if (!header && isFatbin(bytes))
+    return damaged(offset, "its header is cut short");
+  if (!header || header->magic != magic || header->headerSize < sizeof(Header))
+    return damaged(offset, "its header is missing");
+  if (!sliceAt(bytes, header->headerSize, header->bodySize))
+    return damaged(offset, "it is cut short: its body is " + std::to_string(header->bodySize) +
+                               " bytes long, and " + std::to_string(bytes.size() - sizeof(Header)) +
+                               " are left");
+  Container container{.bytes = bytes.substr(0, header->headerSize + header->bodySize)};
+  for (size_t at = header->headerSize; at < container.bytes.size();) {
+    const auto entry = readEntry(container.bytes.substr(at), offset + at);
+    if (!entry)
+      return entry.error();
+    container.entries.push_back(*entry);
+    at += entry->bytes.size();
+  }
+  return container;
+}
+
 Result<std::vector<Image>> readFatbin(std::string_view bytes) {
   std::vector<Image> images;
+  size_t at = 0;
   do {
-    const auto header = readAt<Header>(bytes, 0);
-    if (!header || header->magic != magic || header->headerSize < sizeof(Header))
-      return damaged("its header is missing");
-    const auto body = sliceAt(bytes, header->headerSize, header->bodySize);
-    if (!body)
-      return damaged("it is cut short");
-    if (const auto failure = readBody(*body, images))
-      return *failure;
+    const auto container = readContainer(bytes.substr(at), at);
+    if (!container)
+      return container.error();
+    for (const FatbinEntry &entry : container->entries)
+      if (entry.content == FatbinEntry::Content::Image)
+        images.push_back(entry.image);
     // The linker pads between the containers of different objects.
-    bytes.remove_prefix(header->headerSize + header->bodySize);
-    bytes.remove_prefix(std::min(bytes.find_first_not_of('\0'), bytes.size()));
-  } while (!bytes.empty());
+    at = bytes.find_first_not_of('\0', at + container->bytes.size());
+  } while (at != bytes.npos);
   return images;
+}
+
+std::string wrapEntries(std::string_view entries) {
+  std::string fatbin;
+  append(fatbin, Header{magic, 1, sizeof(Header), entries.size()});
+  return fatbin.append(entries);
 }
 
 std::string writeFatbin(std::span<const Image> images) {
   std::string body;
   for (const Image &image : images)
     writeImage(body, image);
-  std::string fatbin;
-  append(fatbin, Header{magic, 1, sizeof(Header), body.size()});
-  return fatbin + body;
+  return wrapEntries(body);
 }
 
 } // namespace opencuda::image

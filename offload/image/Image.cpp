@@ -1,9 +1,9 @@
 #include "offload/image/Image.h"
 
 #include "offload/image/Bytes.h"
+#include "offload/image/Compression.h"
 
 #include <elf.h>
-#include <zstd.h>
 
 #include <algorithm>
 #include <charconv>
@@ -72,27 +72,11 @@ targets::CudaVersion Image::oldestDriver() const {
 }
 
 Result<std::string> Image::contents() const {
-  std::string bytes;
-  switch (compression) {
-  case Compression::None:
-    bytes = stored;
-    break;
-  case Compression::Zstd: {
-    // Two sizes must agree before a damaged one can ask for a huge buffer.
-    const auto frameSize = ZSTD_getFrameContentSize(stored.data(), stored.size());
-    if (frameSize != size)
-      return Failure{label() + " is damaged: its sizes disagree"};
-    bytes.resize(size);
-    const size_t written = ZSTD_decompress(bytes.data(), size, stored.data(), stored.size());
-    if (ZSTD_isError(written))
-      return Failure{label() + " is damaged: " + ZSTD_getErrorName(written)};
-    break;
-  }
-  case Compression::Lz4:
-    return Failure{label() + " has nvcc's LZ4 compression, which is not supported"};
-  }
+  auto bytes = decompress(*this);
+  if (!bytes)
+    return Failure{label() + " is damaged: it " + bytes.error().message};
   if (kind == Kind::Ptx)
-    bytes.erase(bytes.find_last_not_of('\0') + 1);
+    bytes->erase(bytes->find_last_not_of('\0') + 1);
   return bytes;
 }
 

@@ -24,4 +24,6 @@ function(opencuda_fuzzer name source)
 endfunction()
 
 opencuda_fuzzer(arch_list ArchList.cpp arch_list)
+opencuda_fuzzer(cubin Cubin.cpp image)
+opencuda_fuzzer(fatbin Fatbin.cpp image)
 opencuda_fuzzer(ptx Ptx.cpp vgpu_ptx)

@@ -4,11 +4,39 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=${OPENCUDA_BUILD:-$root/build}
+PATH=$PATH:${XDG_DATA_HOME:-$HOME/.local/share}/opencuda/cuda/bin
 cd "$build/tests/fuzz"
 
 seed_arch_list() {
   printf 'sm_80,SM_90a;12.0+PTX 100f-real compute_75 native all-major' >list
   printf 'arch=compute_80,code=[sm_86,compute_80]' >gencode
+}
+
+write_kernels() {
+  cat >../kernels.cu <<'CUDA'
+__device__ int counter;
+__global__ void __launch_bounds__(64) count() {
+  __syncthreads();
+  ++counter;
+}
+CUDA
+}
+
+seed_cubin() {
+  write_kernels
+  for sm in 80 90a 120; do
+    nvcc -arch "sm_$sm" -cubin ../kernels.cu -o "$sm.cubin"
+  done
+}
+
+# NVIDIA's fastest mode is LZ4, and the others are zstd.
+seed_fatbin() {
+  write_kernels
+  for mode in none speed size; do
+    nvcc -arch sm_90a -fatbin -Xfatbin -compress-all --compress-mode "$mode" ../kernels.cu -o "$mode"
+  done
+  nvcc -arch sm_80 -dc -dlto -fatbin ../kernels.cu -o lto
+  "$build/bin/opencuda" -arch 80,90-real ../kernels.cu -o ours.fatbin
 }
 
 seed_ptx() {
