@@ -174,3 +174,8 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
          std::to_string(currentContext()->device) + " is " + std::to_string(value));
   return CUDA_SUCCESS;
 }
+
+CUresult cuDeviceCanAccessPeer(int *canAccess, CUdevice device, CUdevice peer) {
+  *canAccess = device != peer && primaryContext(device).sm == primaryContext(peer).sm;
+  return CUDA_SUCCESS;
+}
