@@ -125,6 +125,7 @@ bool Block::start(Grid &grid, std::uint64_t index) {
   }
   unflatten(index, grid.config.grid, state_.ctaid);
   state_.smid = index % state_.nsmid;
+  observer_ = grid.config.observer ? grid.config.observer->begin(*this, state_) : nullptr;
   abandoned_ = false;
   badAccess_.reset();
   if (code.synchronises)
@@ -190,12 +191,12 @@ Thread *Block::takeReady() {
       ready_.add(warp, std::exchange(yielded_.lanes[warp], 0));
     });
   }
-  const unsigned warp = std::countr_zero(ready_.warps);
+  const unsigned warp = choose(ready_.warps);
   Mask &lanes = ready_.lanes[warp];
-  Thread &thread = threadAt(warp, std::countr_zero(lanes));
-  lanes &= lanes - 1;
+  Thread &thread = threadAt(warp, choose(lanes));
+  lanes &= ~(Mask{1} << thread.laneid);
   if (lanes == 0)
-    ready_.warps &= ready_.warps - 1;
+    ready_.warps &= ~(Mask{1} << warp);
   return &thread;
 }
 

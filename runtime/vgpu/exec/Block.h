@@ -6,6 +6,7 @@
 
 #include "runtime/vgpu/exec/Fiber.h"
 #include "runtime/vgpu/exec/Grid.h"
+#include "runtime/vgpu/exec/Observer.h"
 #include "runtime/vgpu/jit/Compiler.h"
 
 #include <utility>
@@ -114,6 +115,9 @@ private:
   static void runInSequence(void *block);
   static void runOnFiber(void *block);
   void begin(Thread &thread, std::byte *stackTop);
+  unsigned choose(Mask ready) {
+    return observer_ ? observer_->choose(ready) : std::countr_zero(ready);
+  }
   /// Null if none can go on.
   Thread *takeReady();
   /// Saves the running fiber in `from`, and goes on with `next`, or with run() if that is null.
@@ -139,6 +143,7 @@ private:
   std::uint64_t gridId_ = 0;
   const jit::CompiledKernel *code_ = nullptr;
   jit::BlockState state_ = {};
+  BlockObserver *observer_ = nullptr;
 
   /// Shared memory, the parameters, and a stack for each thread.
   std::optional<DeviceAddress> memory_;

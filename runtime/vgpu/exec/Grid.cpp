@@ -101,6 +101,8 @@ void Grid::work() {
       kernel.code->charge(now - began);
 
     if (status == Block::Status::Ended || failed_) {
+      if (config.observer)
+        config.observer->end(*resident.front());
       lastProgress = now;
       if (startNextIn(*resident.front()))
         continue;

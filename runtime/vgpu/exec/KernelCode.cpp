@@ -53,6 +53,10 @@ std::optional<Failure> findObstacle(const jit::KernelPlan &plan) {
 
 } // namespace
 
+const jit::Services &KernelCode::services() const {
+  return observer_ ? observer_->services() : vgpu::services();
+}
+
 std::optional<Fault> KernelCode::compile() {
   std::call_once(compiled_, [&] {
     const std::optional<Failure> obstacle = findObstacle(plan_);
@@ -88,7 +92,7 @@ void KernelCode::charge(std::chrono::nanoseconds time) {
 }
 
 void KernelCode::optimise() {
-  if (optimising_.exchange(true))
+  if (optimising_.exchange(true) || services().debuggable)
     return;
   ExitGate::instance().unlessExiting([&] {
     if (auto code = jit::compile(*program_, plan_, services(), jit::Tier::Optimised)) {

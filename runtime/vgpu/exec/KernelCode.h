@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/vgpu/exec/Fault.h"
+#include "runtime/vgpu/exec/Observer.h"
 #include "runtime/vgpu/jit/Compiler.h"
 
 #include <atomic>
@@ -14,9 +15,12 @@ namespace opencuda::vgpu {
 class KernelCode {
 public:
   KernelCode(std::shared_ptr<const jit::Program> program, jit::KernelPlan plan)
-      : program_(std::move(program)), plan_(std::move(plan)) {}
+      : program_(std::move(program)), plan_(std::move(plan)),
+        observer_(moduleObserver ? moduleObserver->observe(*program_, plan_) : nullptr) {}
 
   const ptx::Module &source() const { return program_->module(); }
+  /// Null for most kernels.
+  KernelObserver *observer() const { return observer_.get(); }
 
   std::optional<Fault> compile();
   /// After compile() has succeeded. It stays valid when a better one takes its place.
@@ -28,10 +32,12 @@ public:
   void optimise();
 
 private:
+  const jit::Services &services() const;
   std::chrono::nanoseconds costOfOptimising() const;
 
   std::shared_ptr<const jit::Program> program_;
   jit::KernelPlan plan_;
+  std::unique_ptr<KernelObserver> observer_;
   std::once_flag compiled_;
   std::optional<Fault> fault_;
   jit::CompiledKernel quick_;

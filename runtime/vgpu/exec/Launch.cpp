@@ -20,7 +20,7 @@ LaunchResult launch(const Kernel &kernel, const Launch &config) {
 
   Grid grid(kernel, config, *workspace);
   kernel.code->expect(double(grid.blockCount) * grid.threadsPerBlock);
-  shareWork([&] { grid.work(); }, grid.blockCount - 1);
+  shareWork([&] { grid.work(); }, config.oneCore ? 0 : grid.blockCount - 1);
   if (config.cooperative)
     unmapPages(*workspace);
   return grid.takeResult();

@@ -6,6 +6,8 @@
 
 namespace opencuda::vgpu {
 
+class LaunchObserver;
+
 /// The caller has checked the shape and the shared size against the device and the kernel.
 struct Launch {
   Dim3 grid = {1, 1, 1};
@@ -22,6 +24,10 @@ struct Launch {
   std::size_t stackBytes = 1024;
   /// Without one, malloc returns null.
   Heap *heap = nullptr;
+
+  LaunchObserver *observer = nullptr;
+  /// No other core helps the calling thread.
+  bool oneCore = false;
 };
 
 struct LaunchResult {

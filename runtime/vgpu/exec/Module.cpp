@@ -33,6 +33,7 @@ std::optional<Fault> place(jit::Program &program, MemoryKind kind, const GlobalA
   for (const ptx::Variable *variable : variables) {
     offsets.push_back(jit::alignUp(bytes, variable->align));
     bytes = offsets.back() + std::max<std::size_t>(variable->bytes, 1);
+    bytes += moduleObserver ? moduleObserver->gapAfter(variable->bytes) : 0;
     align = std::max(align, variable->align);
   }
   const std::optional<DeviceAddress> start = allocate(kind, bytes, align);
@@ -45,6 +46,8 @@ std::optional<Fault> place(jit::Program &program, MemoryKind kind, const GlobalA
     program.place(variable, *start + offsets[i]);
     globals.push_back({std::string(variable.name), *start + offsets[i], variable.bytes,
                        variable.space == ptx::Space::Const, variable.managed});
+    if (moduleObserver)
+      moduleObserver->placed(globals.back());
   }
   return std::nullopt;
 }

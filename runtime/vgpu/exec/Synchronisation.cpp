@@ -48,6 +48,8 @@ void Block::retire(Thread &thread) {
   const unsigned index = thread.warpid;
   Warp &warp = warps_[index];
   warp.alive &= ~bit(thread.laneid);
+  if (observer_)
+    observer_->exited(thread);
   if (warp.alive == 0) {
     --liveWarps_;
     forEachLane(openBarriers_, [&](unsigned id) { completeBarrier(id); });
@@ -106,6 +108,8 @@ void Block::completeBarrier(unsigned id) {
   const bool everyoneWaits = unsigned(std::popcount(barrier.waitingWarps)) == liveWarps_;
   if (!everyoneWaits && barrier.arrived < (barrier.expected ? barrier.expected : liveWarps_))
     return;
+  if (observer_)
+    observer_->passedBarrier(id, barrier.waitingWarps);
   forEachLane(barrier.waitingWarps, [&](unsigned index) {
     warps_[index].barrierResult = barrier.votes;
     wake(index, std::exchange(warps_[index].atBarrier[id], 0));
@@ -141,6 +145,8 @@ void Block::completeCollective(const Thread &member) {
   });
   if (!same)
     return;
+  if (observer_)
+    observer_->passedCollective(member.warpid, present);
   member.collective(exchanges_[member.warpid], present, member.config);
   warp.inCollective &= ~present;
   wake(member.warpid, present);
@@ -190,6 +196,8 @@ void Block::yield(Thread &thread, bool idle) {
 }
 
 Fault Block::describeDeadlock() {
+  if (observer_)
+    observer_->deadlocked();
   // How many threads wait, by line and by what for.
   std::map<std::pair<unsigned, std::string>, unsigned> waits;
   current_ = nullptr;

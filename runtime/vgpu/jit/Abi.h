@@ -10,6 +10,8 @@
 
 namespace opencuda::vgpu::jit {
 
+class Translator;
+
 /// Constant while a block runs. The 32-bit fields are special registers of the same names.
 struct BlockState {
   std::uint32_t ctaid[3];
@@ -23,6 +25,8 @@ struct BlockState {
   std::uint32_t envreg[32];
   std::byte *shared;
   std::byte *parameters;
+  /// For code that a Translator has made.
+  void *observation;
 };
 
 /// Constant while a thread runs.
@@ -93,6 +97,11 @@ struct Services {
   // These two do not return.
   void (*exit)(ThreadState *);
   void (*stop)(ThreadState *, Stop why, std::uint32_t line);
+
+  /// Null for plain code.
+  Translator *translator = nullptr;
+  /// The code is never optimised, and a debugger is told of it.
+  bool debuggable = false;
 };
 
 } // namespace opencuda::vgpu::jit

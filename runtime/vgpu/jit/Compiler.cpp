@@ -3,6 +3,7 @@
 #include "runtime/vgpu/jit/thread/Kernel.h"
 
 #include <llvm/ExecutionEngine/Orc/CompileUtils.h>
+#include <llvm/ExecutionEngine/Orc/Debugging/DebuggerSupport.h>
 #include <llvm/ExecutionEngine/Orc/ExecutionUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/IR/Verifier.h>
@@ -59,6 +60,12 @@ public:
     return use(*target.machine);
   }
 
+  /// From now on, through GDB's interface for compilers.
+  llvm::Error announceCode() {
+    return announcing_.exchange(true) ? llvm::Error::success()
+                                      : orc::enableDebuggerSupport(*linker_);
+  }
+
   llvm::Error link(std::unique_ptr<llvm::MemoryBuffer> object, llvm::StringRef entry,
                    CompiledKernel &kernel) {
     const orc::ResourceTrackerSP tracker = linker_->getMainJITDylib().createResourceTracker();
@@ -101,6 +108,7 @@ private:
 
   std::unique_ptr<orc::LLJIT> linker_;
   Target targets_[2];
+  std::atomic<bool> announcing_ = false;
 };
 
 } // namespace
@@ -110,6 +118,8 @@ Result<CompiledKernel> compile(const Program &program, const KernelPlan &plan,
   static std::atomic<unsigned> compiled = 0;
   const std::string entry = "kernel" + std::to_string(compiled++);
   Backend &backend = Backend::instance();
+  if (llvm::Error error = services.debuggable ? backend.announceCode() : llvm::Error::success())
+    return Failure{llvm::toString(std::move(error))};
   llvm::LLVMContext context;
   context.setDiscardValueNames(true);
   llvm::Module module(entry, context);

@@ -42,6 +42,7 @@ std::optional<Failure> ThreadMachine::translate() {
   turnAccesses_ = prologue_.CreateAlloca(ir_.getInt32Ty());
   ir_.CreateStore(ir_.getInt32(0), turnAccesses_);
   bindParameters();
+  enter();
 
   unsigned translated = 0;
   const auto stridedLoops = findStridedLoops(source_);
@@ -54,7 +55,7 @@ std::optional<Failure> ThreadMachine::translate() {
     if (instruction.isLabel())
       continueAt(blockOf(instruction.operands.front()));
     else
-      emitInstruction(*this, instruction);
+      emit(instruction);
     if (failure_)
       return failure_;
   }
@@ -70,6 +71,10 @@ std::optional<Failure> ThreadMachine::translate() {
   llvm::PromoteMemToReg(registers_, dominators);
   zeroUndefinedValues(target_);
   return std::nullopt;
+}
+
+void ThreadMachine::emit(const ptx::Instruction &instruction) {
+  emitInstruction(*this, instruction);
 }
 
 void ThreadMachine::bindParameters() {

@@ -38,7 +38,9 @@ std::optional<Failure> KernelBuilder::build(const std::string &entry) {
   for (const ptx::Function *function : plan.functions)
     if (llvm::Function *target = functions_.lookup(function)) {
       const ptx::Function fused = fuseMultiplyAdds(*function);
-      if (std::optional<Failure> failure = ThreadMachine(*this, fused, *target).translate())
+      if (std::optional<Failure> failure =
+              services.translator ? services.translator->translate(*this, fused, *target)
+                                  : ThreadMachine(*this, fused, *target).translate())
         return failure;
     }
   return std::nullopt;

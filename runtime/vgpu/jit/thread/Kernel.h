@@ -7,6 +7,16 @@
 
 namespace opencuda::vgpu::jit {
 
+class KernelBuilder;
+
+/// Translates functions with a ThreadMachine of its own kind.
+class Translator {
+public:
+  virtual ~Translator() = default;
+  virtual std::optional<Failure> translate(KernelBuilder &kernel, const ptx::Function &source,
+                                           llvm::Function &target) = 0;
+};
+
 class KernelBuilder {
 public:
   KernelBuilder(llvm::Module &module, const Program &program, const KernelPlan &plan,

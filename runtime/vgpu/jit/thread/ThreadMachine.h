@@ -6,7 +6,7 @@
 
 namespace opencuda::vgpu::jit {
 
-class ThreadMachine final : public Machine {
+class ThreadMachine : public Machine {
 public:
   ThreadMachine(KernelBuilder &kernel, const ptx::Function &source, llvm::Function &target);
 
@@ -56,8 +56,11 @@ public:
   Values collective(Collective collective, std::uint32_t config, Value *mask,
                     llvm::ArrayRef<Value *> inputs, unsigned outputs) override;
 
-private:
+protected:
   // Function.cpp
+  /// Called before the first instruction, and for each one but a label.
+  virtual void enter() {}
+  virtual void emit(const ptx::Instruction &instruction);
   void bindParameters();
   llvm::AllocaInst *registerSlot(unsigned index);
   /// Lasts for the whole function.
