@@ -17,7 +17,9 @@ using Devices = std::span<loader::Device *const>;
 constinit thread_local Context lastPrimary;
 constinit thread_local Devices candidates;
 
-Devices candidateDevices() { return candidates.empty() ? loader::platform().devices : candidates; }
+Devices candidateDevices() {
+  return candidates.empty() ? loader::platform().byPreference : candidates;
+}
 
 Context primaryOf(loader::Device &device, CUcontext handle) {
   return {handle, &device, true, device.generation()};
