@@ -141,9 +141,7 @@ llvm::Expected<int> answer(Request request) {
   return compile::run(*invocation);
 }
 
-} // namespace
-
-int run(llvm::ArrayRef<const char *> arguments) {
+llvm::Expected<Request> readWithVariables(llvm::ArrayRef<const char *> arguments) {
   llvm::BumpPtrAllocator storage;
   llvm::StringSaver saver(storage);
   llvm::SmallVector<const char *> words;
@@ -153,8 +151,26 @@ int run(llvm::ArrayRef<const char *> arguments) {
   addVariable("NVCC_PREPEND_FLAGS");
   llvm::append_range(words, arguments);
   addVariable("NVCC_APPEND_FLAGS");
+  return readCommandLine(words);
+}
 
-  auto request = readCommandLine(words);
+} // namespace
+
+llvm::Expected<Invocation> translate(llvm::ArrayRef<const char *> arguments) {
+  auto request = readWithVariables(arguments);
+  if (!request)
+    return request.takeError();
+  auto settings = toInvocation(*request);
+  if (!settings)
+    return settings;
+  auto toolkit = compile::chooseToolkit(*settings);
+  if (Error error = toolkit ? addImpliedFlags(*request, *toolkit) : toolkit.takeError())
+    return error;
+  return toInvocation(*request);
+}
+
+int run(llvm::ArrayRef<const char *> arguments) {
+  auto request = readWithVariables(arguments);
   auto status = request ? answer(std::move(*request)) : request.takeError();
   return status ? *status : report(status.takeError());
 }
