@@ -4,6 +4,7 @@
 #include "driver/support/Files.h"
 #include "driver/support/Installation.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -27,21 +28,35 @@ std::string contentFolder(llvm::StringRef root) {
   return {};
 }
 
-std::vector<std::string> candidateRoots() {
-  std::vector<std::string> roots;
-  for (const char *variable : {"CUDA_HOME", "CUDA_PATH"})
+struct Candidate {
+  std::string root;
+  std::string foundBy;
+  /// The user has pointed at it, so another must not quietly take its place.
+  bool chosen = false;
+};
+
+/// Every such program on the PATH counts, since the first nvcc may be a link to opencuda-nvcc.
+void addRootsOnPath(llvm::StringRef program, std::vector<Candidate> &candidates) {
+  using llvm::sys::path::parent_path;
+  const std::string path = Process::GetEnv("PATH").value_or("");
+  for (const llvm::StringRef folder : llvm::split(path, ':'))
+    if (llvm::SmallString<128> real; !fs::real_path(joinPath(folder, program), real))
+      candidates.push_back({parent_path(parent_path(real)).str(), (program + " on the PATH").str()});
+}
+
+std::vector<Candidate> candidateRoots() {
+  std::vector<Candidate> candidates;
+  for (const char *variable : toolkitVariables)
     if (const auto root = Process::GetEnv(variable))
-      roots.push_back(*root);
-  llvm::SmallString<128> ptxas;
-  if (const auto found = llvm::sys::findProgramByName("ptxas");
-      found && !fs::real_path(*found, ptxas))
-    roots.emplace_back(llvm::sys::path::parent_path(llvm::sys::path::parent_path(ptxas)));
-  roots.emplace_back("/usr/local/cuda");
-  // Where `make` installs one when the machine has none.
+      candidates.push_back({*root, variable, /*chosen=*/true});
+  for (const char *root : {"/opt/cuda", "/usr/local/cuda"})
+    candidates.push_back({root, "its usual place"});
+  for (const char *program : {"nvcc", "ptxas"})
+    addRootsOnPath(program, candidates);
   const std::string home = Process::GetEnv("HOME").value_or("");
-  roots.push_back(Process::GetEnv("XDG_DATA_HOME").value_or(home + "/.local/share") +
-                  "/opencuda/cuda");
-  return roots;
+  candidates.push_back({Process::GetEnv("XDG_DATA_HOME").value_or(home + "/.local/share") + "/opencuda/cuda",
+                        "the place where make installs one"});
+  return candidates;
 }
 
 llvm::Expected<targets::CudaVersion> readVersion(const std::string &header) {
@@ -85,10 +100,10 @@ llvm::Expected<targets::CudaVersion> askVersion(const std::string &assembler) {
   return major * 1000 + minor * 10;
 }
 
-llvm::Expected<Toolkit> openToolkit(llvm::StringRef givenRoot, llvm::StringRef ptxas) {
+llvm::Expected<Toolkit> openToolkit(const Candidate &candidate, llvm::StringRef ptxas) {
   llvm::SmallString<128> root;
-  if (fs::real_path(givenRoot, root) || contentFolder(root).empty())
-    return failure("'" + givenRoot + "' is not a CUDA toolkit: it has no include/cuda.h");
+  if (fs::real_path(candidate.root, root) || !holdsToolkit(root))
+    return failure("'" + candidate.root + "' is not a CUDA toolkit: it has no include/cuda.h");
   const std::string content = contentFolder(root);
   auto version = readVersion(joinPath(content, "include/cuda.h"));
   if (!version)
@@ -98,6 +113,7 @@ llvm::Expected<Toolkit> openToolkit(llvm::StringRef givenRoot, llvm::StringRef p
                    "\n  name CUDA 12 or later with --cuda-path=FOLDER");
 
   Toolkit toolkit{.root = std::string(root),
+.foundBy = candidate.foundBy,
                   .version = *version,
                   .libdevice = joinPath(root, "nvvm/libdevice/libdevice.10.bc")};
   if (llvm::Error error = findAssembler(ptxas.empty() ? joinPath(root, "bin/ptxas") : ptxas.str())
@@ -119,13 +135,23 @@ llvm::Expected<Toolkit> openToolkit(llvm::StringRef givenRoot, llvm::StringRef p
 
 } // namespace
 
+bool holdsToolkit(llvm::StringRef root) { return !root.empty() && !contentFolder(root).empty(); }
+
 llvm::Expected<Toolkit> findToolkit(llvm::StringRef root, llvm::StringRef ptxas) {
   if (!root.empty())
-    return openToolkit(root, ptxas);
-  for (const std::string &candidate : candidateRoots())
-    if (!candidate.empty() && !contentFolder(candidate).empty())
-      return openToolkit(candidate, ptxas);
-  return ourToolkit(ptxas);
+    return openToolkit({root.str(), "--cuda-path"}, ptxas);
+  // One that is too old or incomplete is an error only if there is no better one.
+  std::string firstProblem;
+  for (const Candidate &candidate : candidateRoots()) {
+    if (!holdsToolkit(candidate.root))
+      continue;
+    auto toolkit = openToolkit(candidate, ptxas);
+    if (toolkit || candidate.chosen)
+      return toolkit;
+    if (std::string problem = toString(toolkit.takeError()); firstProblem.empty())
+      firstProblem = std::move(problem);
+  }
+  return firstProblem.empty() ? ourToolkit(ptxas) : failure(firstProblem);
 }
 
 llvm::Expected<Toolkit> ourToolkit(llvm::StringRef ptxas) {

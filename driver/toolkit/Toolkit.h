@@ -14,8 +14,13 @@ namespace opencuda {
 /// The release whose interface our headers have.
 inline constexpr targets::CudaVersion ourCudaVersion = 13000;
 
+/// In the order in which they are tried.
+inline constexpr const char *toolkitVariables[] = {"CUDA_PATH", "CUDA_HOME"};
+
 struct Toolkit {
   std::string root;
+  /// What led to it, such as "CUDA_PATH"; empty for ours.
+  std::string foundBy;
   bool isOurs = false;
   targets::CudaVersion version = 0;
   std::vector<std::string> includeFolders;
@@ -26,6 +31,9 @@ struct Toolkit {
 
   targets::PtxVersion newestPtx() const { return targets::newestPtxFor(version); }
 };
+
+/// Whether a folder has a toolkit's headers, of any version.
+bool holdsToolkit(llvm::StringRef root);
 
 /// NVIDIA's toolkit, or ours if the machine has none. `root` and `ptxas` come from the command
 /// line and may be empty.
