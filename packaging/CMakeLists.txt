@@ -10,3 +10,9 @@ configure_file(opencuda.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/opencuda.pc @O
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig
   DESTINATION lib USE_SOURCE_PERMISSIONS)
+
+# What `opencuda bundle` puts in a bundle's bin folder.
+add_executable(bundle-launcher Launcher.c)
+set_target_properties(bundle-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${OPENCUDA_RUNTIME_DIR})
+add_dependencies(opencuda bundle-launcher)
+install(TARGETS bundle-launcher DESTINATION ${OPENCUDA_RUNTIME_SUBDIR})
