@@ -3,10 +3,10 @@
 #include "driver/compile/Steps.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "driver/support/Heap.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Threading.h>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -34,8 +34,9 @@ DeferredSignals::~DeferredSignals() { restore(); }
 
 void DeferredSignals::restore() const { sigprocmask(SIG_SETMASK, &original_, nullptr); }
 
-bool DeferredSignals::waitForChild() const {
-  const int number = sigwaitinfo(&deferred_, nullptr);
+bool DeferredSignals::waitForChild(bool briefly) const {
+  constexpr timespec moment = {.tv_nsec = 20'000'000};
+  const int number = sigtimedwait(&deferred_, nullptr, briefly ? &moment : nullptr);
   if (number == SIGCHLD || number < 0)
     return true;
   raise(number);
@@ -44,8 +45,7 @@ bool DeferredSignals::waitForChild() const {
 
 Scheduler::Scheduler(const DeferredSignals &signals, std::string scratch, unsigned width,
                      bool verbose)
-    : signals_(signals), scratch_(std::move(scratch)),
-      width_(llvm::hardware_concurrency(width).compute_thread_count()), verbose_(verbose) {}
+    : signals_(signals), scratch_(std::move(scratch)), slots_(width), verbose_(verbose) {}
 
 std::string Scheduler::logFile(JobId id) const {
   return joinPath(scratch_, "job" + llvm::Twine(id) + ".log");
@@ -54,7 +54,7 @@ std::string Scheduler::logFile(JobId id) const {
 llvm::Error Scheduler::run(const Plan &plan) {
   states_.assign(plan.jobs.size(), State::Waiting);
   for (startReadyJobs(plan); !running_.empty(); startReadyJobs(plan)) {
-    if (!signals_.waitForChild()) {
+    if (!signals_.waitForChild(slots_.mayGrow(running_.size()))) {
       stopAll();
       return alreadyReported();
     }
@@ -76,9 +76,10 @@ void Scheduler::startReadyJobs(const Plan &plan) {
       states_[id] = State::Abandoned;
     else if (!job.onlyIf.empty() && !llvm::sys::fs::exists(job.onlyIf))
       states_[id] = State::Skipped;
-    else if (running_.size() < width_)
+    else if (slots_.admit(running_.size()))
       start(job, id);
   }
+  slots_.keepOnly(running_.size());
 }
 
 void Scheduler::start(const Job &job, JobId id) {
@@ -94,6 +95,7 @@ void Scheduler::start(const Job &job, JobId id) {
     signals_.restore();
     setenv("TMPDIR", scratch_.c_str(), 1);
     dup2(log, STDERR_FILENO);
+    preferHugePages();
     const int status = report(runSteps(job.steps));
     llvm::outs().flush();
     _exit(status);

@@ -2,6 +2,7 @@
 // cost more than compiling a small file does.
 #pragma once
 
+#include "driver/compile/JobSlots.h"
 #include "driver/compile/MessageLog.h"
 
 #include <csignal>
@@ -16,8 +17,8 @@ public:
   DeferredSignals(const DeferredSignals &) = delete;
   ~DeferredSignals();
 
-  /// Blocks until a child has ended; false if an interrupt came instead.
-  bool waitForChild() const;
+  /// Blocks until a child has ended, or only for a moment; false if an interrupt came instead.
+  bool waitForChild(bool briefly) const;
   void restore() const;
 
 private:
@@ -46,7 +47,7 @@ private:
 
   const DeferredSignals &signals_;
   std::string scratch_;
-  unsigned width_;
+  JobSlots slots_;
   bool verbose_;
 
   std::vector<State> states_;
