@@ -9,6 +9,7 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -57,23 +58,33 @@ Stamp stampOf(const std::string &path) {
           std::abs(time(nullptr) - status.st_ctim.tv_sec) <= settlingSeconds};
 }
 
-std::optional<HeaderCache> HeaderCache::open() {
+std::optional<HeaderCache> HeaderCache::open(llvm::StringRef scratch) {
   llvm::SmallString<128> folder(llvm::sys::Process::GetEnv("OPENCUDA_CACHE").value_or(""));
-  if (folder == "off")
-    return std::nullopt;
-  if (folder.empty()) {
-    if (!llvm::sys::path::cache_directory(folder))
-      return std::nullopt;
+  if (folder.empty() && llvm::sys::path::cache_directory(folder))
     llvm::sys::path::append(folder, "opencuda");
-  }
-  llvm::sys::path::append(folder, subfolder);
+  if (!folder.empty() && folder != "off")
+    if (auto cache = openIn(folder))
+      return cache;
+  return openIn(scratch);
+}
+
+std::optional<HeaderCache> HeaderCache::openIn(llvm::StringRef parent) {
+  const std::string folder = joinPath(parent, subfolder);
   // Whoever can write here can put code into this user's programs.
   fs::file_status status;
   if (fs::create_directories(folder, true, fs::owner_all) || fs::status(folder, status) ||
       status.getUser() != geteuid() ||
       (status.permissions() & (fs::group_write | fs::others_write)))
     return std::nullopt;
-  return HeaderCache(std::string(folder));
+  return HeaderCache(folder);
+}
+
+HeaderCache::Turn HeaderCache::waitForTurn(llvm::StringRef key) const {
+  // One byte of an empty file for each key. Where it cannot be locked, work is only repeated.
+  const int file = ::open(joinPath(folder_, "turns").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  struct flock byte = {.l_type = F_WRLCK, .l_start = uint32_t(llvm::xxh3_64bits(key)), .l_len = 1};
+  fcntl(file, F_OFD_SETLKW, &byte);
+  return Turn([file] { close(file); });
 }
 
 std::string HeaderCache::pathOf(llvm::StringRef key) const {

@@ -2,8 +2,10 @@
 // every use, so builds that run side by side, get killed or fill the disk cannot spoil it.
 #pragma once
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/MemoryBuffer.h>
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -34,8 +36,15 @@ public:
     static Entry make(const Lookups &lookups, llvm::StringRef contents);
   };
 
-  /// Nothing if OPENCUDA_CACHE is `off`, or the folder cannot be made or is another user's.
-  static std::optional<HeaderCache> open();
+  /// Ends with this object, or with its process.
+  using Turn = llvm::scope_exit<std::function<void()>>;
+
+  /// The user's cache. If OPENCUDA_CACHE is `off`, or the folder cannot be made or is another
+  /// user's, one in `scratch`, which the jobs of this build share.
+  static std::optional<HeaderCache> open(llvm::StringRef scratch);
+
+  /// Waits for any job that is making this entry, so that it is made only once.
+  Turn waitForTurn(llvm::StringRef key) const;
 
   /// Nothing if the entry is missing, damaged or out of date.
   std::optional<Entry> find(llvm::StringRef key) const;
@@ -45,6 +54,7 @@ public:
 
 private:
   explicit HeaderCache(std::string folder) : folder_(std::move(folder)) {}
+  static std::optional<HeaderCache> openIn(llvm::StringRef parent);
   std::string pathOf(llvm::StringRef key) const;
 
   std::string folder_;

@@ -124,9 +124,20 @@ private:
   bool declaresTarget_ = false;
 };
 
+/// What a texture operation calls in a pass that lacks texturesFlag.
+constexpr const char *texturesStandIn = "__opencuda_needs_textures";
+
+llvm::Error runWithTextures(step::Parse parse) {
+  parse.line.add({texturesFlag});
+  return runStep(parse);
+}
+
 } // namespace
 
 llvm::Error runStep(const step::Parse &parse) {
+  const bool hasTextures = parse.line.has(texturesFlag);
+  if (parse.expectsTextures && !hasTextures)
+    return runWithTextures(parse);
   const PreparedPass pass = usePrecompiledHeaders(parse);
   auto compiler = createCompiler(pass.line, pass.files);
   if (!compiler)
@@ -149,6 +160,8 @@ llvm::Error runStep(const step::Parse &parse) {
   llvm::Module &module = *action.takeModule().release();
 
   if (module.getTargetTriple().isNVPTX()) {
+    if (module.getFunction(texturesStandIn) && !hasTextures)
+      return runWithTextures(parse);
     embed::markManagedVariables(module);
     keepAssemblyAtomics(module);
   }

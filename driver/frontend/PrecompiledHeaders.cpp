@@ -4,12 +4,14 @@
 #include "driver/frontend/HeaderCache.h"
 #include "driver/support/Files.h"
 
+#include <clang/Basic/MacroBuilder.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 namespace opencuda {
@@ -75,6 +77,21 @@ class PrecompileAction : public clang::GeneratePCHAction {
     return inSequence(std::make_unique<ForgetPendingChecks>(),
                       GeneratePCHAction::CreateASTConsumer(compiler, file));
   }
+
+  /// Clang takes the target's macros from the layer below, which may be for any architecture.
+  void ExecuteAction() override {
+    clang::CompilerInstance &compiler = getCompilerInstance();
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    if (compiler.getTarget().getTriple().isNVPTX()) {
+      std::string text;
+      llvm::raw_string_ostream stream(text);
+      clang::MacroBuilder macros(stream);
+      macros.append("# 1 \"<built-in>\" 3");
+      compiler.getTarget().getTargetDefines(compiler.getLangOpts(), macros);
+      preprocessor.setPredefines(text + preprocessor.getPredefines());
+    }
+    GeneratePCHAction::ExecuteAction();
+  }
 };
 
 /// The line without what belongs to one source, and so the same for all that can share headers.
@@ -96,8 +113,21 @@ public:
   }
 
   /// Whether the layer is now in use.
-  bool add(const std::string &includes) {
+  bool add(const std::string &includes) { return add(includes, sharedPart(pass_.line)); }
+
+  /// A layer for every architecture. Headers that ask which one it is fail to compile.
+  bool addCommon(const std::string &includes) {
     ClangLine line = sharedPart(pass_.line);
+    line.removePrefixed("-D__CUDA_ARCH_").removePrefixed(texturesFlag).set("-target-cpu", "sm_75");
+    return add("#undef __CUDA_ARCH__\n#define __CUDA_ARCH__ @\n" + includes +
+                   "#undef __CUDA_ARCH__\n",
+               line);
+  }
+
+  PreparedPass &pass() { return pass_; }
+
+private:
+  bool add(const std::string &includes, ClangLine line) {
     const std::string header =
         (precompiledFolder + llvm::utohexstr(llvm::xxh3_64bits(includes)) + ".h").str();
     line.words.back() = header;
@@ -107,7 +137,7 @@ public:
     const std::string key = clang::getClangFullVersion() + quoted(line.words) + includes;
     std::optional<HeaderCache::Entry> entry = cache_ ? cache_->find(key) : std::nullopt;
     if (!entry)
-      entry = build(key, line);
+      entry = buildUnlessAnotherDoes(key, line);
     if (!entry || entry->contents.empty())
       return false;
 
@@ -120,9 +150,15 @@ public:
     return true;
   }
 
-  PreparedPass &pass() { return pass_; }
+  std::optional<HeaderCache::Entry> buildUnlessAnotherDoes(const std::string &key,
+                                                           const ClangLine &line) {
+    if (!cache_)
+      return build(key, line);
+    const HeaderCache::Turn turn = cache_->waitForTurn(key);
+    std::optional<HeaderCache::Entry> entry = cache_->find(key);
+    return entry ? std::move(entry) : build(key, line);
+  }
 
-private:
   std::optional<HeaderCache::Entry> build(const std::string &key, ClangLine line) {
     const std::string output = parse_.output + ".pch";
     const auto files = llvm::makeIntrusiveRefCnt<RecordingFiles>(files_);
@@ -149,7 +185,8 @@ private:
   }
 
   const step::Parse &parse_;
-  std::optional<HeaderCache> cache_ = HeaderCache::open();
+  std::optional<HeaderCache> cache_ =
+      HeaderCache::open(llvm::sys::path::parent_path(parse_.output));
   llvm::IntrusiveRefCntPtr<vfs::InMemoryFileSystem> memory_ = new vfs::InMemoryFileSystem;
   llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> files_ =
       new vfs::OverlayFileSystem(vfs::getRealFileSystem());
@@ -175,8 +212,10 @@ PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
   Layers layers(parse);
   std::vector<std::string> forced = line.valuesOf("-include");
   if (!parse.modelHeader.empty()) {
+    if (!parse.commonHeader.empty())
+      layers.addCommon(includeLines(parse.commonHeader));
     if (!layers.add(includeLines(parse.modelHeader)))
-      return layers.pass();
+      return {line, vfs::getRealFileSystem()};
     std::erase(forced, parse.modelHeader);
     layers.pass().line.removeWithValue("-include");
     for (const std::string &header : forced)

@@ -13,15 +13,18 @@ namespace opencuda {
 /// Precompiled headers exist only in memory, in this folder.
 inline constexpr llvm::StringLiteral precompiledFolder = "/opencuda-precompiled/";
 
+/// See runtime/cu-include/__clang_cuda_texture_intrinsics.h.
+inline constexpr const char *texturesFlag = "-D__OPENCUDA_TEXTURES__";
+
 struct PreparedPass {
   ClangLine line;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
 };
 
-/// Makes the pass read its headers precompiled, in two layers: the model's header, which every
-/// source shares, and on top of it the source's leading headers. A layer that the cache lacks is
-/// built now, even with the cache off: Clang orders its output differently when it reads the
-/// text, and the cache's state must never show in the bytes.
+/// Makes the pass read its headers precompiled, in layers: what all architectures share; the
+/// model's header, which every source shares; and the source's leading headers. A layer that the
+/// cache lacks is built now, even with the cache off: Clang orders its output differently when it
+/// reads the text, and the cache's state must never show in the bytes.
 PreparedPass usePrecompiledHeaders(const step::Parse &parse);
 
 } // namespace opencuda

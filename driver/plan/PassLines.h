@@ -6,6 +6,7 @@
 namespace opencuda {
 
 inline constexpr const char *cudaHeader = "__opencuda_prelude.h";
+inline constexpr const char *cudaCommonHeader = "__opencuda_common.h";
 inline constexpr const char *openmpHeader = "__clang_openmp_device_functions.h";
 
 class PassLines {

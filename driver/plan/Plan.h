@@ -16,12 +16,16 @@ struct Parse {
   std::string output;
   /// The header that the model includes before every source, if any.
   std::string modelHeader;
+  /// If named, the start of the model's header, which is the same for every architecture.
+  std::string commonHeader;
   /// The source's leading system headers, which can be precompiled with it.
   std::vector<std::string> leadingHeaders;
   /// Stands in kernel names where Clang would put the source's disk and inode.
   uint32_t sourceId = 0;
   /// OpenMP: keep file and line for run-time messages, even without -g.
   bool keepLocations = false;
+  /// Spares a CUDA device pass from finding out that it needs them, and starting again.
+  bool expectsTextures = false;
   /// CUDA without -fopenmp.
   bool warnOfTargetRegions = false;
   /// If named, made only when the source has OpenMP device code.

@@ -13,6 +13,10 @@ namespace {
 using image::Model;
 using llvm::Error;
 
+bool mentionsTextures(llvm::StringRef text) {
+  return text.contains("cudaTextureObject_t") || text.contains("cudaSurfaceObject_t");
+}
+
 class SourcePlanner {
 public:
   SourcePlanner(BuildContext &context, Plan &plan, size_t index, const SourceText &text)
@@ -156,6 +160,10 @@ private:
     step::Parse pass =
         parse(PassLines::forArch(line, arch), bitcode, isCuda() ? cudaHeader : openmpHeader);
     pass.keepLocations = model == Model::OpenMP;
+    if (isCuda() && !context_.toolkit.isOurs) {
+      pass.commonHeader = cudaCommonHeader;
+      pass.expectsTextures = mentionsTextures(text_.text);
+    }
     job.steps.emplace_back(std::move(pass));
     return job;
   }

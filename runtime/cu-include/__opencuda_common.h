@@ -1,0 +1,16 @@
+// What Clang's CUDA wrapper reads first, in its order and under its macros. It is half of the
+// prelude and the same for every architecture, so the driver precompiles it once for them all.
+#pragma once
+
+#pragma push_macro("__NVCC__")
+#undef __NVCC__
+#include <__clang_cuda_math_forward_declares.h>
+#define __CUDACC__
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <stdlib.h>
+#include <string.h>
+#undef __CUDACC__
+#include <cuda.h>
+#pragma pop_macro("__NVCC__")
