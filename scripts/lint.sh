@@ -28,7 +28,8 @@ files '\.(c|cpp)$' | { grep -Fx "$built" || true; } |
 
 echo "lint: clang-tidy on what opencuda builds"
 toolkit=$(sed -n 's/^OPENCUDA_CUDA_INCLUDE:PATH=//p' "$build/CMakeCache.txt")
-flags=(-I . -I tests/include -isystem "$toolkit" -isystem "$toolkit/cccl" -fopenmp)
+flags=(-I . -I tests/include -isystem "$toolkit" -isystem "$toolkit/cccl" -fopenmp
+  -isystem /usr/include/x86_64-linux-gnu/mpich)
 files '\.(c|cpp)$' | { grep -Fxv "$built" || true; } |
   in_parallel clang-tidy-22 "${tidy_flags[@]}" {} -- "${flags[@]}"
 files '\.cu$' | in_parallel clang-tidy-22 "${tidy_flags[@]}" {} -- "${flags[@]}" \

@@ -111,6 +111,7 @@ test)
 lint)
   require_toolkit
   need git git
+  need libmpich-dev /usr/include/x86_64-linux-gnu/mpich/mpi.h
   need clang-format-22 clang-format-22
   need clang-tidy-22 clang-tidy-22
   need shellcheck shellcheck
