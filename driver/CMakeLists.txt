@@ -5,11 +5,12 @@ add_subdirectory(plan)
 add_subdirectory(frontend)
 add_subdirectory(compile)
 add_subdirectory(binary)
+add_subdirectory(deploy)
 add_subdirectory(inspect)
 add_subdirectory(nvcc)
 
 add_executable(opencuda main.cpp)
-target_link_libraries(opencuda PRIVATE compile inspect nvcc)
+target_link_libraries(opencuda PRIVATE compile deploy inspect nvcc)
 set_target_properties(opencuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS opencuda)
 

@@ -1,4 +1,5 @@
 #include "driver/compile/Compile.h"
+#include "driver/deploy/Subcommands.h"
 #include "driver/inspect/Inspect.h"
 #include "driver/nvcc/Nvcc.h"
 
@@ -6,7 +7,9 @@
 
 int main(int argc, const char **argv) {
   using namespace opencuda;
-  const std::vector<const Subcommand *> subcommands = {};
+  const std::vector<const Subcommand *> subcommands = {
+      &deploy::devicesCommand, &deploy::occupancyCommand, &deploy::bundleCommand,
+      &deploy::doctorCommand};
 
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.

@@ -50,7 +50,7 @@ install_from_conda_forge() {
 has_toolkit() {
   local root ptxas
   ptxas=$(realpath "$(command -v ptxas || echo /)")
-  for root in "${CUDA_HOME:-}" "${CUDA_PATH:-}" "${ptxas%/bin/*}" /usr/local/cuda "$own_toolkit"; do
+  for root in "${CUDA_PATH:-}" "${CUDA_HOME:-}" /opt/cuda /usr/local/cuda "${ptxas%/bin/*}" "$own_toolkit"; do
     [[ -n $root && -x $root/bin/ptxas && -d $root/nvvm/libdevice ]] && return 0
   done
   return 1
@@ -96,11 +96,18 @@ build)
   ;;
 test)
   require_toolkit
+  need gdb gdb
+  need clangd-22 clangd-22
   need jq jq
+  need libmpich-dev /usr/include/x86_64-linux-gnu/mpich/mpi.h
+  need libopenmpi-dev /usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h
+  need mpich mpirun.mpich
+  need openmpi-bin mpirun.openmpi
   need pkgconf pkg-config
   need strace strace
   need zip zip
   need xz-utils xz
+  need zsh zsh
   install_debian_packages
   PATH=$PATH:$own_toolkit/bin
   { command -v nvcc && command -v cuobjdump && command -v nvdisasm; } >/dev/null ||

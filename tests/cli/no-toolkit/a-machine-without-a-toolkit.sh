@@ -7,6 +7,7 @@ source "$(dirname "$0")/../common.sh"
 hidden() {
   strace -qq -o /dev/null -e trace=%file -e inject=%file:error=ENOENT \
     -P /usr/local/cuda/include/cuda.h -P /usr/local/cuda/targets/x86_64-linux/include/cuda.h \
+    -P /opt/cuda/include/cuda.h -P /opt/cuda/targets/x86_64-linux/include/cuda.h \
     env -u CUDA_HOME -u CUDA_PATH PATH=/nowhere XDG_DATA_HOME=/nowhere "$OPENCUDA_BUILD/bin/opencuda" "$@"
 }
 
