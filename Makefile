@@ -36,6 +36,7 @@ fuzz: all
 	tests/fuzz/run.sh
 
 bench: all
+	@scripts/setup.sh bench
 	$(build) runtime-benchmarks
 	benchmarks/run.sh
 

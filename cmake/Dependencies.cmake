@@ -14,7 +14,7 @@ file(REAL_PATH ${OPENCUDA_PTXAS_ON_PATH} ptxas)
 string(REGEX REPLACE "/bin/[^/]*$" "" toolkit_on_path ${ptxas})
 find_path(OPENCUDA_CUDA_INCLUDE cuda_runtime_api.h
   HINTS ENV CUDA_HOME ENV CUDA_PATH ${toolkit_on_path}
-  PATHS /usr/local/cuda $ENV{XDG_DATA_HOME}/opencuda/cuda $ENV{HOME}/.local/share/opencuda/cuda
+  PATHS /usr/local/cuda /opt/cuda $ENV{XDG_DATA_HOME}/opencuda/cuda $ENV{HOME}/.local/share/opencuda/cuda
   PATH_SUFFIXES include targets/x86_64-linux/include)
 if(NOT OPENCUDA_CUDA_INCLUDE)
   # Neither is cached, so running CMake again finds a toolkit that has come since.

@@ -50,7 +50,8 @@ install_from_conda_forge() {
 has_toolkit() {
   local root ptxas
   ptxas=$(realpath "$(command -v ptxas || echo /)")
-  for root in "${CUDA_PATH:-}" "${CUDA_HOME:-}" /opt/cuda /usr/local/cuda "${ptxas%/bin/*}" "$own_toolkit"; do
+  for root in "${CUDA_HOME:-}" "${CUDA_PATH:-}" "${ptxas%/bin/*}" /usr/local/cuda /opt/cuda \
+    "$own_toolkit"; do
     [[ -n $root && -x $root/bin/ptxas && -d $root/nvvm/libdevice ]] && return 0
   done
   return 1
@@ -124,12 +125,20 @@ lint)
   need shellcheck shellcheck
   install_debian_packages
   ;;
+bench)
+  require_toolkit
+  need time /usr/bin/time
+  need jq jq
+  need ocl-icd-opencl-dev /usr/include/CL/cl.h
+  need pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd
+  install_debian_packages
+  ;;
 gpu-check)
   require_toolkit
   need xz-utils xz
   install_debian_packages
   ;;
 *)
-  stop "usage: $0 build|test|lint|gpu-check"
+  stop "usage: $0 build|test|lint|bench|gpu-check"
   ;;
 esac
