@@ -1,15 +1,20 @@
 #include "driver/frontend/CudaDialect.h"
 
-#include <clang/Basic/DiagnosticSema.h>
+#include "runtime/cuda/cuda12/ChangedNames.h"
 
+#include <clang/Basic/DiagnosticAST.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Scope.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <clang/Sema/Template.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace opencuda {
 namespace {
@@ -65,6 +70,49 @@ void leaveUnconstructed(Sema &sema, VarDecl *variable) {
   variable->setStorageClass(SC_Extern);
 }
 
+void reportError(DiagnosticsEngine &diagnostics, SourceLocation location, StringRef message) {
+  diagnostics.Report(location, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+      << message;
+}
+
+/// Doubles each lone % that starts a name. `%0`, `%r0` and `%r[name]` stay operands.
+std::string escapeRegisterNames(StringRef text) {
+  const auto at = [&](size_t index) { return index < text.size() ? text[index] : '\0'; };
+  const auto namesOperand = [](char c) { return isDigit(c) || c == '['; };
+  std::string escaped;
+  for (size_t index = 0; index < text.size(); ++index) {
+    escaped += text[index];
+    if (text[index] != '%')
+      continue;
+    if (at(index + 1) == '%')
+      escaped += text[++index];
+    else if (isLetter(at(index + 1)) && !namesOperand(at(index + 2)))
+      escaped += '%';
+  }
+  return escaped;
+}
+
+/// nvcc reads `%laneid` in inline PTX as a register, where Clang wants `%%laneid`. Clang keeps the
+/// statement that it objects to, so its text can be mended before code is generated.
+void mendAssembly(ASTContext &context, Stmt *statement) {
+  if (!statement)
+    return;
+  for (Stmt *child : statement->children())
+    mendAssembly(context, child);
+  auto *assembly = dyn_cast<GCCAsmStmt>(statement);
+  if (!assembly || assembly->isSimple() || !isa<StringLiteral>(assembly->getAsmStringExpr()))
+    return;
+  const std::string text = escapeRegisterNames(assembly->getAsmString());
+  assembly->setAsmStringExpr(
+      StringLiteral::Create(context, text, StringLiteralKind::Ordinary, /*Pascal=*/false,
+                            context.getStringLiteralArrayType(context.CharTy, text.size()),
+                            assembly->getAsmStringExpr()->getBeginLoc()));
+  SmallVector<GCCAsmStmt::AsmStringPiece> pieces;
+  if (unsigned offset = 0; assembly->AnalyzeAsmString(pieces, context, offset))
+    reportError(context.getDiagnostics(), assembly->getAsmLoc(),
+                "a % in this inline assembly names neither an operand nor a register");
+}
+
 /// Stands between Clang and the printer of its diagnostics.
 class Filter : public ForwardingDiagnosticConsumer {
 public:
@@ -73,10 +121,25 @@ public:
 
   void EndSourceFile() override { printer_.EndSourceFile(); }
 
+  void mendFinishedFunctions() {
+    // In a __host__ __device__ function, Clang holds its objection back until the end of the file.
+    for (auto &[function, deferred] : sema_.DeviceDeferredDiags)
+      if (std::erase_if(deferred, [](const PartialDiagnosticAt &diagnostic) {
+            return diagnostic.second.getDiagID() == diag::err_asm_invalid_escape;
+          }))
+        unmended_.insert(function);
+    unmended_.remove_if([](const FunctionDecl *function) {
+      mendAssembly(function->getASTContext(), function->getBody());
+      return function->getBody() != nullptr;
+    });
+  }
+
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
     const unsigned id = diagnostic.getID();
     if (id == diag::err_shared_var_init)
       return reconsiderShared(diagnostic.getLocation());
+    if (id == diag::err_asm_invalid_escape)
+      return reconsiderAssembly(diagnostic.getLocation());
     if (id == diag::err_cuda_device_kernel_launch_require_rdc ||
         id == diag::err_cuda_device_kernel_launch_not_supported)
       return refuse(diagnostic.getLocation(),
@@ -100,15 +163,23 @@ private:
           "a __shared__ variable cannot have an initialiser, nor outside a function a constructor");
   }
 
+  void reconsiderAssembly(SourceLocation location) {
+    dropped_ = true;
+    const FunctionDecl *function = sema_.getCurFunctionDecl(/*AllowLambda=*/true);
+    if (function && sema_.CUDA().IdentifyTarget(function) != CUDAFunctionTarget::Host)
+      unmended_.insert(function);
+    else
+      refuse(location, "invalid % escape in inline assembly string");
+  }
+
   void refuse(SourceLocation location, StringRef message) {
-    DiagnosticsEngine &diagnostics = sema_.getDiagnostics();
-    diagnostics.Report(location, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
-        << message;
+    reportError(sema_.getDiagnostics(), location, message);
   }
 
   Sema &sema_;
   DiagnosticConsumer &printer_;
   bool dropped_ = false;
+  llvm::SetVector<const FunctionDecl *> unmended_;
 };
 
 /// With -fgpu-rdc, Clang renames a static device variable at the host's first use of it, which
@@ -128,15 +199,22 @@ class Adapter : public SemaConsumer {
     for (const Decl *declaration : group)
       if (declaration->getLangOpts().GPURelocatableDeviceCode)
         settleNames(declaration);
+    if (filter_)
+      filter_->mendFinishedFunctions();
     return true;
   }
 
   void InitializeSema(Sema &sema) override {
     DiagnosticsEngine &diagnostics = sema.getDiagnostics();
-    // As a remark it does not count as an error, whatever -Werror and -w say.
-    diagnostics.setSeverity(diag::err_shared_var_init, diag::Severity::Remark, {});
-    diagnostics.setClient(new Filter(sema, *diagnostics.getClient()), /*ShouldOwnClient=*/false);
+    // As remarks they do not count as errors, whatever -Werror and -w say.
+    for (const diag::kind id :
+         {diag::kind(diag::err_shared_var_init), diag::kind(diag::err_asm_invalid_escape)})
+      diagnostics.setSeverity(id, diag::Severity::Remark, {});
+    filter_ = new Filter(sema, *diagnostics.getClient());
+    diagnostics.setClient(filter_, /*ShouldOwnClient=*/false);
   }
+
+  Filter *filter_ = nullptr;
 };
 
 } // namespace
@@ -155,6 +233,28 @@ void keepAssemblyAtomics(llvm::Module &device) {
                                                   /*hasSideEffects=*/true));
       call->removeFnAttr(llvm::Attribute::Memory);
     }
+}
+
+void markCudaVersion(llvm::Module &host, Preprocessor &preprocessor) {
+  const auto changed = [](const llvm::Function &function) {
+    return function.isDeclaration() && cudart::changedInCuda13(function.getName());
+  };
+  if (none_of(host, changed) || host.getNamedValue(cudart::cuda13Mark))
+    return;
+  const MacroInfo *macro =
+      preprocessor.getMacroInfo(preprocessor.getIdentifierInfo("CUDART_VERSION"));
+  unsigned version = 0;
+  if (!macro || macro->tokens_empty() ||
+      !llvm::to_integer(preprocessor.getSpelling(macro->tokens().front()), version))
+    return;
+  if (version < 13000)
+    return host.appendModuleInlineAsm(".globl " + std::string(cudart::cuda12Mark));
+  llvm::Type *byte = llvm::Type::getInt8Ty(host.getContext());
+  auto *mark =
+      new llvm::GlobalVariable(host, byte, /*isConstant=*/false, llvm::GlobalValue::WeakAnyLinkage,
+                               llvm::Constant::getNullValue(byte), cudart::cuda13Mark);
+  mark->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  llvm::appendToCompilerUsed(host, mark);
 }
 
 } // namespace opencuda

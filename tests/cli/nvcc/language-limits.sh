@@ -29,3 +29,10 @@ prints "k.cu:2:" "k.cu:4:" "a __shared__ variable cannot have an initialiser"
 echo '__managed__ int total; int *address = &total;' >k.cu
 compile
 prints "the address of the __managed__ variable 'total' is not a constant"
+
+cat >k.cu <<'END'
+__global__ void k(int *out) { asm("add.u32 %0, %laneid, %1;" : "=r"(*out)); }
+void host(int in) { asm("mov %0, %eax" : : "r"(in)); }
+END
+compile
+prints "k.cu:1:" "names neither an operand nor a register" "k.cu:2:" "invalid % escape"
