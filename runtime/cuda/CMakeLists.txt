@@ -3,6 +3,7 @@ opencuda_runtime_library(opencuda-cudart
     Allocation.cpp Context.cpp Copies.cpp DeviceProperties.cpp Devices.cpp Errors.cpp Fills.cpp
     Kernels.cpp Launch.cpp ManagedMemory.cpp MemoryPools.cpp Module.cpp Peers.cpp
     PerThreadStream.cpp PitchedCopies.cpp Registration.cpp Registry.cpp Streams.cpp
+    DriverEntryPoints.cpp GeneralNodes.cpp GraphResources.cpp Interprocess.cpp Libraries.cpp
     Arrays.cpp GraphNodes.cpp Graphs.cpp Textures.cpp cuda12/Properties.cpp cuda12/Versions.cpp
   USES opencuda-loader cuda_headers)
 

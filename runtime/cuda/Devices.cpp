@@ -98,6 +98,14 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *config) {
   return callDriver(&Driver::cuCtxGetCacheConfig, twin<CUfunc_cache>(config));
 }
 
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
+  return callDriver(&Driver::cuCtxSetSharedMemConfig, CUsharedconfig(config));
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig *config) {
+  return callDriver(&Driver::cuCtxGetSharedMemConfig, twin<CUsharedconfig>(config));
+}
+
 cudaError_t cudaCtxResetPersistingL2Cache() {
   return callDriver(&Driver::cuCtxResetPersistingL2Cache);
 }

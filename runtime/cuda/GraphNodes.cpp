@@ -3,7 +3,6 @@
 #include "runtime/cuda/Copies.h"
 #include "runtime/cuda/Entry.h"
 #include "runtime/cuda/Registry.h"
-#include "runtime/loader/Log.h"
 
 using namespace opencuda;
 using namespace opencuda::cudart;
@@ -306,46 +305,18 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodePar
   });
 }
 
-cudaError_t cudaGraphAddNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after,
-                             const cudaGraphEdgeData *edges, size_t count,
-                             cudaGraphNodeParams *given) {
-  if (!given || (count > 0 && !after))
-    return record(cudaErrorInvalidValue);
-  if (edges) {
-    cudaError_t status = cudaGraphAddNode(node, graph, nullptr, nullptr, 0, given);
-    for (size_t index = 0; index < count && status == cudaSuccess; ++index)
-      status = cudaGraphAddDependencies(graph, &after[index], node, &edges[index], 1);
-    return status;
-  }
-  auto add = [&](auto function, auto... rest) {
-    return function(node, graph, after, count, rest...);
-  };
-  switch (given->type) {
-  case cudaGraphNodeTypeKernel:
-    return add(cudaGraphAddKernelNode, twin<cudaKernelNodeParams>(&given->kernel));
-  case cudaGraphNodeTypeMemcpy:
-    return add(cudaGraphAddMemcpyNode, &given->memcpy.copyParams);
-  case cudaGraphNodeTypeMemset:
-    return add(cudaGraphAddMemsetNode, twin<cudaMemsetParams>(&given->memset));
-  case cudaGraphNodeTypeHost:
-    return add(cudaGraphAddHostNode, twin<cudaHostNodeParams>(&given->host));
-  case cudaGraphNodeTypeEmpty:
-    return add(cudaGraphAddEmptyNode);
-  case cudaGraphNodeTypeWaitEvent:
-    return add(cudaGraphAddEventWaitNode, given->eventWait.event);
-  case cudaGraphNodeTypeEventRecord:
-    return add(cudaGraphAddEventRecordNode, given->eventRecord.event);
-  case cudaGraphNodeTypeMemAlloc:
-    return add(cudaGraphAddMemAllocNode, twin<cudaMemAllocNodeParams>(&given->alloc));
-  case cudaGraphNodeTypeMemFree:
-    return add(cudaGraphAddMemFreeNode, given->free.dptr);
-  case cudaGraphNodeTypeGraph:
-    if (given->graph.ownership == cudaGraphChildGraphOwnershipClone)
-      return add(cudaGraphAddChildGraphNode, given->graph.graph);
-    [[fallthrough]];
-  default:
-    loader::printErrorOnce("cudaGraphAddNode: conditional nodes, semaphore nodes and moved child "
-                           "graphs are not supported");
-    return record(cudaErrorNotSupported);
-  }
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
+                                            cudaKernelNodeAttrValue *value) {
+  return callDriver(&Driver::cuGraphKernelNodeGetAttribute, node, CUkernelNodeAttrID(attribute),
+                    twin<CUkernelNodeAttrValue>(value));
+}
+
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaKernelNodeAttrID attribute,
+                                            const cudaKernelNodeAttrValue *value) {
+  return callDriver(&Driver::cuGraphKernelNodeSetAttribute, node, CUkernelNodeAttrID(attribute),
+                    twin<const CUkernelNodeAttrValue>(value));
+}
+
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t destination, cudaGraphNode_t source) {
+  return callDriver(&Driver::cuGraphKernelNodeCopyAttributes, destination, source);
 }

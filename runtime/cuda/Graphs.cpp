@@ -75,6 +75,10 @@ cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t
                : callDriver(&Driver::cuGraphRemoveDependenciesPlain, graph, from, to, count);
 }
 
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char *path, unsigned flags) {
+  return callDriver(&Driver::cuGraphDebugDotPrint, graph, path, flags);
+}
+
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *exec, cudaGraph_t graph,
                                  unsigned long long flags) {
   return callDriver(&Driver::cuGraphInstantiateWithFlags, exec, graph, flags);

@@ -2,6 +2,7 @@
 #include "runtime/cuda/Entry.h"
 #include "runtime/cuda/Launch.h"
 #include "runtime/cuda/Registry.h"
+#include "runtime/loader/ContextScope.h"
 
 using namespace opencuda::cudart;
 
@@ -97,6 +98,32 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attr, const void *func) {
 cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int value) {
   return withFunction(func, [&](CUfunction function) {
     return driver().cuFuncSetAttribute(function, CUfunction_attribute(attr), value);
+  });
+}
+
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attr, int value,
+                                            int ordinal) {
+  return onDevice(ordinal, [&](const opencuda::loader::Device &device) -> Status {
+    if (isLibraryKernel(kernel))
+      return driver().cuKernelSetAttribute(CUfunction_attribute(attr), value, kernel,
+                                           device.handle());
+    CUcontext primary = nullptr;
+    TRY(primaryContext(ordinal, primary));
+    const opencuda::loader::ContextScope scope(primary);
+    TRY(scope.status());
+    return cudaFuncSetAttribute(kernel, attr, value);
+  });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void *func, size_t index, size_t *offset, size_t *bytes) {
+  return withFunction(func, [&](CUfunction function) {
+    return driver().cuFuncGetParamInfo(function, index, offset, bytes);
+  });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void *func, cudaSharedMemConfig config) {
+  return withFunction(func, [&](CUfunction function) {
+    return driver().cuFuncSetSharedMemConfig(function, CUsharedconfig(config));
   });
 }
 

@@ -21,6 +21,10 @@ template <auto asynchronous, typename... Arguments> cudaError_t blocking(Argumen
   return status == cudaSuccess ? cudaStreamSynchronize(cudaStreamPerThread) : status;
 }
 
+unsigned long long perThreadSearch(unsigned long long flags) {
+  return flags == cudaEnableDefault ? cudaEnablePerThreadDefaultStream : flags;
+}
+
 } // namespace
 
 #define TAKES_STREAM(name) EXPORT_AS(name##_ptsz, name, withStream<name>)
@@ -93,4 +97,16 @@ OPENCUDA_CUDART_API cudaError_t cudaGraphInstantiateWithParams_ptsz(
   cudaError_t status = cudaGraphInstantiateWithParams(exec, graph, params);
   params->uploadStream = given;
   return status;
+}
+
+OPENCUDA_CUDART_API cudaError_t
+cudaGetDriverEntryPoint_ptsz(const char *name, void **address, unsigned long long flags,
+                             cudaDriverEntryPointQueryResult *result) {
+  return cudaGetDriverEntryPoint(name, address, perThreadSearch(flags), result);
+}
+
+OPENCUDA_CUDART_API cudaError_t cudaGetDriverEntryPointByVersion_ptsz(
+    const char *name, void **address, unsigned version, unsigned long long flags,
+    cudaDriverEntryPointQueryResult *result) {
+  return cudaGetDriverEntryPointByVersion(name, address, version, perThreadSearch(flags), result);
 }

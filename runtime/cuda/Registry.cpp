@@ -26,11 +26,17 @@ struct Registration {
   std::vector<Symbols::iterator> symbols;
 };
 
+struct LibraryKernel {
+  CUlibrary library = nullptr;
+  std::string name;
+};
+
 struct Registry {
   /// Never held while an image loads, which may take seconds.
   std::shared_mutex mutex;
   std::map<const Module *, Registration> modules;
   Symbols symbols;
+  std::map<const void *, LibraryKernel> libraryKernels;
   /// An entry may outlive its module; it is replaced when the driver reuses the handle.
   std::map<CUfunction, const void *> hostAddresses;
 };
@@ -74,15 +80,28 @@ CachedKernel &cacheSlot(const Context &context, const void *hostAddress) {
   return cache[key * goldenRatio >> (64 - indexBits)];
 }
 
-Status loadKernel(const Context &context, const void *hostAddress, Kernel &kernel) {
+const char *libraryKernelName(const void *handle) {
+  std::shared_lock lock(registry().mutex);
+  auto found = registry().libraryKernels.find(handle);
+  return found == registry().libraryKernels.end() ? nullptr : found->second.name.c_str();
+}
+
+Status loadFunction(const Context &context, const void *hostAddress, Kernel &kernel) {
   Symbol symbol = findSymbol(SymbolKind::Kernel, hostAddress);
-  if (!symbol.module)
+  kernel.name = symbol.module ? symbol.name : libraryKernelName(hostAddress);
+  if (!kernel.name)
     return cudaErrorInvalidDeviceFunction;
+  if (!symbol.module)
+    return driver().cuKernelGetFunction(&kernel.function,
+                                        static_cast<CUkernel>(const_cast<void *>(hostAddress)));
   CUmodule module = nullptr;
   TRY(symbol.module->load(context, module));
-  kernel.name = symbol.name;
-  TRY(Status(driver().cuModuleGetFunction(&kernel.function, module, symbol.name))
-          .replacing(cudaErrorSymbolNotFound, cudaErrorInvalidDeviceFunction));
+  return Status(driver().cuModuleGetFunction(&kernel.function, module, symbol.name))
+      .replacing(cudaErrorSymbolNotFound, cudaErrorInvalidDeviceFunction);
+}
+
+Status loadKernel(const Context &context, const void *hostAddress, Kernel &kernel) {
+  TRY(loadFunction(context, hostAddress, kernel));
   std::scoped_lock lock(registry().mutex);
   registry().hostAddresses[kernel.function] = hostAddress;
   return cudaSuccess;
@@ -114,8 +133,23 @@ void removeModule(Module &module) {
   lock.unlock();
 }
 
+void addLibraryKernel(CUlibrary library, CUkernel kernel, const char *name) {
+  std::scoped_lock lock(registry().mutex);
+  registry().libraryKernels.try_emplace(kernel, library, name);
+}
+
+void removeLibraryKernels(CUlibrary library) {
+  std::scoped_lock lock(registry().mutex);
+  std::erase_if(registry().libraryKernels,
+                [&](const auto &entry) { return entry.second.library == library; });
+  ++unloads;
+}
+
+bool isLibraryKernel(const void *handle) { return libraryKernelName(handle); }
+
 const char *kernelName(const void *hostAddress) {
-  return findSymbol(SymbolKind::Kernel, hostAddress).name;
+  const char *name = findSymbol(SymbolKind::Kernel, hostAddress).name;
+  return name ? name : libraryKernelName(hostAddress);
 }
 
 Status findKernel(const Context &context, const void *hostAddress, Kernel &kernel) {

@@ -24,6 +24,11 @@ Module &addModule(const void *fatbin);
 void addSymbol(Module &module, SymbolKind kind, const void *hostAddress, const char *name);
 void removeModule(Module &module);
 
+/// A library's kernel is then known by its handle, as a registered one is by its host address.
+void addLibraryKernel(CUlibrary library, CUkernel kernel, const char *name);
+void removeLibraryKernels(CUlibrary library);
+bool isLibraryKernel(const void *handle);
+
 /// Null if no kernel has that address.
 const char *kernelName(const void *hostAddress);
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 extern "C" {
-/// A .cu file built with CUDA 12 asks for this, which brings this file in.
+/// An object built with CUDA 12 asks for this, which brings this file in.
 char __opencuda_cuda12;
 /// One built with CUDA 13 defines this.
 [[gnu::weak, gnu::visibility("hidden")]] extern char __opencuda_cuda13;
@@ -40,6 +40,24 @@ using Node = cudaGraphNode_t;
 
 OLD(cudaChooseDevice, int *device, const opencuda::cudart::Cuda12Properties *properties) {
   return __cudaChooseDevice12(device, properties);
+}
+
+/// The caller's minor version is not known, so it gets the function's first form in CUDA 12.
+OLD(cudaGetDriverEntryPoint, const char *name, void **address, unsigned long long flags,
+    cudaDriverEntryPointQueryResult *result) {
+  int newest = 0;
+  cudaDriverGetVersion(&newest);
+  for (int version = 12000;; version += 10) {
+    cudaError_t status = cudaGetDriverEntryPointByVersion(name, address, version, flags, result);
+    if (status != cudaSuccess || *address || version >= newest || version == 12090)
+      return status;
+  }
+}
+
+OLD(cudaGetDriverEntryPoint_ptsz, const char *name, void **address, unsigned long long flags,
+    cudaDriverEntryPointQueryResult *result) {
+  return old_cudaGetDriverEntryPoint(name, address,
+                                     flags ? flags : cudaEnablePerThreadDefaultStream, result);
 }
 
 OLD(cudaMemAdvise, const void *start, size_t count, cudaMemoryAdvise advice, int device) {

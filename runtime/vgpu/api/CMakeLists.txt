@@ -5,8 +5,9 @@ opencuda_runtime_library(opencuda-vgpu
     DeviceAttributes.cpp Driver.cpp ErrorText.cpp Event.cpp Function.cpp Launch.cpp
     ManagedAdvice.cpp Memory.cpp MissingCalls.cpp Module.cpp Occupancy.cpp PointerAttributes.cpp
     Pool.cpp ProcAddress.cpp Scheduler.cpp Status.cpp Stream.cpp
-    Array.cpp Texture.cpp
+    Array.cpp Library.cpp Linker.cpp StreamMemory.cpp Texture.cpp VirtualMemory.cpp
     graph/Capture.cpp graph/Executable.cpp graph/Graph.cpp graph/GraphMemory.cpp graph/NodeCalls.cpp
+    graph/Drawing.cpp graph/KernelAttributes.cpp graph/UserObjects.cpp
   USES vgpu_exec image cuda_headers Threads::Threads)
 target_include_directories(opencuda-vgpu PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(opencuda-vgpu PRIVATE

@@ -29,6 +29,7 @@ struct Context {
   std::size_t pendingDeviceLaunches = 2048;
   std::size_t deviceSyncDepth = 2;
   std::size_t l2FetchBytes = 64;
+  std::size_t persistingL2Bytes = 0;
   bool hasPrinted = false;
   Heap heap;
   /// The ids of the contexts that it has enabled access to.

@@ -1,4 +1,5 @@
 // A context's limits, and the hints that have nothing to act on here.
+#include "runtime/vgpu/api/Function.h"
 #include "runtime/vgpu/api/Stream.h"
 
 namespace opencuda::vgpu::api {
@@ -32,6 +33,10 @@ CUresult setStackBytes(Context &context, std::size_t bytes) {
   TRY(setAtMost(context.stackBytes, bytes, context.device.limits().localBytesPerThread));
   context.stackBytes = (bytes + stackGranularity - 1) / stackGranularity * stackGranularity;
   return CUDA_SUCCESS;
+}
+
+CUresult requireBankSize(CUsharedconfig config) {
+  return require(config <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE, "there is no such bank size");
 }
 
 CUresult acceptHint() {
@@ -68,7 +73,8 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
   case CU_LIMIT_MAX_L2_FETCH_GRANULARITY:
     return setAtMost(context->l2FetchBytes, value, maxL2FetchBytes);
   default:
-    // The persisting part of L2 is clamped to the device's maximum, which is 0.
+    context->persistingL2Bytes = std::min<size_t>(
+        value, attributeOf(context->device, CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE));
     return CUDA_SUCCESS;
   }
 }
@@ -91,7 +97,7 @@ CUresult cuCtxGetLimit(size_t *value, CUlimit limit) {
   case CU_LIMIT_MAX_L2_FETCH_GRANULARITY:
     return give(value, context->l2FetchBytes);
   default:
-    return give(value, 0);
+    return give(value, context->persistingL2Bytes);
   }
 }
 
@@ -105,6 +111,23 @@ CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
   TRY(require(config <= CU_FUNC_CACHE_PREFER_EQUAL, "there is no such cache configuration"));
   TRY(currentContext())->cacheConfig = config;
   return CUDA_SUCCESS;
+}
+
+// Every GPU that can be posed has banks of four bytes, and no way to change them.
+CUresult cuCtxGetSharedMemConfig(CUsharedconfig *config) {
+  TRY(acceptHint());
+  return give(config, CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE);
+}
+
+CUresult cuCtxSetSharedMemConfig(CUsharedconfig config) {
+  TRY(acceptHint());
+  return requireBankSize(config);
+}
+
+CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config) {
+  ENTER();
+  TRY(findFunction(function));
+  return requireBankSize(config);
 }
 
 CUresult cuCtxGetStreamPriorityRange(int *least, int *greatest) {

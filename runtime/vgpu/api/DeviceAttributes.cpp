@@ -69,6 +69,8 @@ int attributeOf(const Device &device, CUdevice_attribute attribute) {
       ROW(MEMORY_CLOCK_RATE, 1'000'000),
       ROW(GLOBAL_MEMORY_BUS_WIDTH, 256),
       ROW(L2_CACHE_SIZE, 4 << 20),
+      ROW(MAX_PERSISTING_L2_CACHE_SIZE, device.arch().major() >= 8 ? 3 << 20 : 0),
+      ROW(MAX_ACCESS_POLICY_WINDOW_SIZE, device.arch().major() >= 8 ? 128 << 20 : 0),
       ROW(SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, 2),
       ROW(ASYNC_ENGINE_COUNT, 2),
       ROW(MEM_SYNC_DOMAIN_COUNT, 1),
@@ -89,6 +91,9 @@ int attributeOf(const Device &device, CUdevice_attribute attribute) {
       ROW(MANAGED_MEMORY, true),
       ROW(CONCURRENT_MANAGED_ACCESS, true),
       ROW(MEMORY_POOLS_SUPPORTED, true),
+      ROW(VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED, true),
+      ROW(CAN_USE_64_BIT_STREAM_MEM_OPS, true),
+      ROW(CAN_USE_STREAM_WAIT_VALUE_NOR, true),
   };
 #undef IMAGE_LIMIT
 #undef ROW

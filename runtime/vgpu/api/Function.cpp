@@ -1,5 +1,6 @@
 #include "runtime/vgpu/api/Function.h"
 
+#include "runtime/vgpu/api/Module.h"
 #include "runtime/vgpu/exec/Launch.h"
 
 #include <algorithm>
@@ -50,9 +51,12 @@ void removeFunctions(const LoadedModule &module) {
 }
 
 Checked<FunctionPointer> findFunction(CUfunction handle) {
-  FunctionPointer function = TRY(functions.find(handle));
-  TRY(function->module->context->status());
-  return function;
+  auto found = functions.find(handle);
+  // Launches and queries take a library's kernel in a function's place.
+  if (auto *kernel = reinterpret_cast<CUkernel>(handle); !found)
+    return isKernel(kernel) ? functionOf(kernel) : found;
+  TRY((*found)->module->context->status());
+  return found;
 }
 
 CUresult compileOnce(Function &function) {

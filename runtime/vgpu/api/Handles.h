@@ -36,6 +36,8 @@ public:
     return fail(whenInvalid_, std::string("the ") + kind_ + " does not exist, or no longer does");
   }
 
+  bool contains(Handle handle) const { return objects_.contains(handle); }
+
   void remove(Handle handle) { objects_.erase(handle); }
 
   template <typename Predicate> void removeIf(Predicate matches) {

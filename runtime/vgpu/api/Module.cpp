@@ -1,7 +1,8 @@
 // Loading modules: an image is accepted only if the posed device could run it.
+#include "runtime/vgpu/api/Module.h"
+
 #include "offload/image/Fatbin.h"
 #include "offload/image/Selection.h"
-#include "runtime/vgpu/api/Function.h"
 #include "runtime/vgpu/api/Private.h"
 #include "runtime/vgpu/api/Stream.h"
 
@@ -15,8 +16,6 @@
 
 namespace opencuda::vgpu::api {
 namespace {
-
-using ModulePointer = std::shared_ptr<LoadedModule>;
 
 /// What compilers put in front of the fatbin that they register.
 struct FatbinWrapper {
@@ -85,8 +84,9 @@ CUresult loadCode(LoadedModule &module, std::string_view ptx) {
   return requireWithinLimits(*module.code, module.context->device.limits());
 }
 
-Checked<CUmodule> instantiate(const ContextPointer &context, std::string_view ptx,
-                              unsigned binarySm, std::span<const image::KernelResources> kernels) {
+Checked<ModulePointer> instantiate(const ContextPointer &context, std::string_view ptx,
+                                   unsigned binarySm,
+                                   std::span<const image::KernelResources> kernels) {
   context->flushOutput();
   const auto module = std::make_shared<LoadedModule>();
   module->context = context;
@@ -96,22 +96,17 @@ Checked<CUmodule> instantiate(const ContextPointer &context, std::string_view pt
     return status;
   }
   addFunctions(module, kernels);
-  return modules.add(module, module->handle);
+  modules.add(module, module->handle);
+  return module;
 }
 
-Checked<CUmodule> loadPtx(const ContextPointer &context, std::string_view ptx) {
-  const image::Image image = TRY(asImage(image::readBareImage(ptx)));
-  if (jitPolicy().disabled)
-    return fail(CUDA_ERROR_JIT_COMPILATION_DISABLED, "CUDA_DISABLE_PTX_JIT is set");
-  if (image.ptxVersion > targets::newestPtxFor(driverVersion))
-    return fail(CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
-                "PTX " + image.ptxVersion.text() + " is newer than this driver");
-  TRY(requireRunnable(image, context->device, CUDA_ERROR_INVALID_PTX));
+Checked<ModulePointer> loadPtx(const ContextPointer &context, std::string_view ptx) {
+  TRY(requireCompilable(context->device, ptx));
   return instantiate(context, ptx, context->device.arch().sm, {});
 }
 
-Checked<CUmodule> loadCubin(const ContextPointer &context, std::string_view cubin,
-                            std::string_view ptx) {
+Checked<ModulePointer> loadCubin(const ContextPointer &context, std::string_view cubin,
+                                 std::string_view ptx) {
   const image::Image image = TRY(asImage(image::readBareImage(cubin)));
   if (image.kind != image::Kind::Cubin)
     return fail(CUDA_ERROR_INVALID_IMAGE, "the image is not a cubin");
@@ -133,18 +128,23 @@ CUresult statusForMissing(image::NoImage::Cause cause) {
   }
 }
 
-Checked<CUmodule> loadFatbin(const ContextPointer &context, std::string_view fatbin) {
-  const Device &device = context->device;
-  const auto images = TRY(asImage(image::readFatbin(fatbin)));
+Checked<image::Choice> choose(std::span<const image::Image> images, const Device &device,
+                              image::JitPolicy policy) {
   const auto choice = image::selectImage(
-      images, {device.ordinal, device.name(), device.arch().sm, driverVersion}, jitPolicy());
+      images, {device.ordinal, device.name(), device.arch().sm, driverVersion}, policy);
   if (!choice)
     return fail(statusForMissing(choice.error().cause), choice.error().message);
-  const std::string chosen = TRY(asImage(choice->image->contents()));
-  if (choice->image->kind == image::Kind::Ptx)
+  return *choice;
+}
+
+Checked<ModulePointer> loadFatbin(const ContextPointer &context, std::string_view fatbin) {
+  const auto images = TRY(asImage(image::readFatbin(fatbin)));
+  const image::Choice choice = TRY(choose(images, context->device, jitPolicy()));
+  const std::string chosen = TRY(asImage(choice.image->contents()));
+  if (choice.image->kind == image::Kind::Ptx)
     return loadPtx(context, chosen);
   std::string ptx;
-  if (const image::Image *source = image::findSourcePtx(images, *choice->image))
+  if (const image::Image *source = image::findSourcePtx(images, *choice.image))
     ptx = TRY(asImage(source->contents()));
   return loadCubin(context, chosen, ptx);
 }
@@ -152,21 +152,7 @@ Checked<CUmodule> loadFatbin(const ContextPointer &context, std::string_view fat
 CUresult load(CUmodule *module, std::string_view bytes) {
   const ContextPointer context = TRY(currentContext());
   TRY(requireOutput(module));
-  if (image::isFatbin(bytes))
-    return give(module, TRY(loadFatbin(context, bytes)));
-  return give(module, TRY(bytes.starts_with(ELFMAG) ? loadCubin(context, bytes, {})
-                                                    : loadPtx(context, bytes)));
-}
-
-/// The API passes no size, so each format tells its own.
-std::string_view imageAt(const void *data) {
-  const auto *text = static_cast<const char *>(data);
-  const std::string_view magic(text, strnlen(text, sizeof(std::uint32_t)));
-  if (magic == wrapperMagic)
-    return image::fatbinAt(static_cast<const FatbinWrapper *>(data)->fatbin);
-  if (image::isFatbin(magic))
-    return image::fatbinAt(data);
-  return magic == ELFMAG ? image::cubinAt(data) : text;
+  return give(module, TRY(loadModule(context, bytes))->handle);
 }
 
 /// Fills a log, where the options ask for it, and puts its length in place of its capacity.
@@ -189,6 +175,88 @@ Checked<ModulePointer> findModule(CUmodule handle) {
 
 } // namespace
 
+std::string_view imageAt(const void *data) {
+  const auto *text = static_cast<const char *>(data);
+  const std::string_view magic(text, strnlen(text, sizeof(std::uint32_t)));
+  if (magic == wrapperMagic)
+    return image::fatbinAt(static_cast<const FatbinWrapper *>(data)->fatbin);
+  if (image::isFatbin(magic))
+    return image::fatbinAt(data);
+  return magic == ELFMAG ? image::cubinAt(data) : text;
+}
+
+Checked<std::string> readImageFile(const char *path) {
+  TRY(require(path, "the path is null"));
+  const std::ifstream file(path, std::ios::binary);
+  if (!file)
+    return fail(CUDA_ERROR_FILE_NOT_FOUND, std::string("cannot read ") + path);
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+CUresult requireCompilable(const Device &device, std::string_view ptx) {
+  const image::Image image = TRY(asImage(image::readBareImage(ptx)));
+  if (jitPolicy().disabled)
+    return fail(CUDA_ERROR_JIT_COMPILATION_DISABLED, "CUDA_DISABLE_PTX_JIT is set");
+  if (image.ptxVersion > targets::newestPtxFor(driverVersion))
+    return fail(CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+                "PTX " + image.ptxVersion.text() + " is newer than this driver");
+  return requireRunnable(image, device, CUDA_ERROR_INVALID_PTX);
+}
+
+Checked<std::string> ptxFor(const Device &device, std::string_view fatbin) {
+  const auto images = TRY(asImage(image::readFatbin(fatbin)));
+  return asImage(TRY(choose(images, device, {.forced = true})).image->contents());
+}
+
+Checked<ModulePointer> loadModule(const ContextPointer &context, std::string_view bytes) {
+  if (image::isFatbin(bytes))
+    return loadFatbin(context, bytes);
+  return bytes.starts_with(ELFMAG) ? loadCubin(context, bytes, {}) : loadPtx(context, bytes);
+}
+
+void removeModule(const LoadedModule &module) {
+  release(module);
+  modules.remove(module.handle);
+}
+
+Checked<CUfunction> functionNamed(const LoadedModule &module, const char *name) {
+  TRY(require(name, "the name is null"));
+  const Kernel *kernel = module.code->findKernel(name);
+  if (!kernel)
+    return fail(CUDA_ERROR_NOT_FOUND, std::string("the module has no kernel ") + name);
+  return module.functions[kernel - module.code->kernels().data()];
+}
+
+Checked<const Global *> findGlobal(const LoadedModule &module, const char *name) {
+  TRY(require(name, "the name is null"));
+  if (const Global *global = module.code->findGlobal(name))
+    return global;
+  return fail(CUDA_ERROR_NOT_FOUND, std::string("the module has no variable ") + name);
+}
+
+CUresult giveGlobal(CUdeviceptr *pointer, size_t *bytes, const Global &global) {
+  giveIfWanted(pointer, global.address);
+  giveIfWanted(bytes, global.bytes);
+  return require(pointer || bytes, "nothing is asked for");
+}
+
+Checked<JitOptions> readJitOptions(unsigned count, const CUjit_option *names, void **values) {
+  TRY(require(!count || (names && values), "the options are null"));
+  const JitOptions options = {{names, count}, values};
+  for (const CUjit_option name : options.names)
+    TRY(require(name < CU_JIT_NUM_OPTIONS, "there is no such option"));
+  return options;
+}
+
+CUresult JitOptions::log(CUresult status) const {
+  writeLog(names, values, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
+  writeLog(names, values, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+           status ? thisThread().lastError : "");
+  return status;
+}
+
 void removeModules(const Context &context) {
   modules.removeIf([&](const LoadedModule &module) {
     if (module.context.get() == &context)
@@ -203,8 +271,9 @@ CUresult opencudaVgpuLoadCubin(CUmodule *module, const void *cubin, size_t size,
   ENTER();
   const ContextPointer context = TRY(currentContext());
   TRY(require(module && cubin, "the module or the cubin is null"));
-  return give(module,
-              TRY(loadCubin(context, {static_cast<const char *>(cubin), size}, ptx ? ptx : "")));
+  return give(
+      module,
+      TRY(loadCubin(context, {static_cast<const char *>(cubin), size}, ptx ? ptx : ""))->handle);
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *data) {
@@ -219,45 +288,26 @@ CUresult cuModuleLoadFatBinary(CUmodule *module, const void *fatbin) {
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *data, unsigned count,
                             CUjit_option *options, void **values) {
-  TRY(require(!count || (options && values), "the options are null"));
-  const std::span<const CUjit_option> given(options, count);
-  for (const CUjit_option option : given)
-    TRY(require(option < CU_JIT_NUM_OPTIONS, "there is no such option"));
-  const CUresult status = cuModuleLoadData(module, data);
-  writeLog(given, values, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
-  writeLog(given, values, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
-           status ? thisThread().lastError : "");
-  return status;
+  return TRY(readJitOptions(count, options, values)).log(cuModuleLoadData(module, data));
 }
 
 CUresult cuModuleLoad(CUmodule *module, const char *path) {
   ENTER();
-  TRY(require(path, "the path is null"));
-  const std::ifstream file(path, std::ios::binary);
-  if (!file)
-    return fail(CUDA_ERROR_FILE_NOT_FOUND, std::string("cannot read ") + path);
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return load(module, bytes.view());
+  return load(module, TRY(readImageFile(path)));
 }
 
 CUresult cuModuleUnload(CUmodule handle) {
   ENTER();
   const ModulePointer module = TRY(modules.find(handle));
   const CUresult status = synchronize(*module->context);
-  release(*module);
-  modules.remove(handle);
+  removeModule(*module);
   return status;
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule handle, const char *name) {
   ENTER();
   const ModulePointer module = TRY(findModule(handle));
-  TRY(require(name, "the name is null"));
-  const Kernel *kernel = module->code->findKernel(name);
-  if (!kernel)
-    return fail(CUDA_ERROR_NOT_FOUND, std::string("the module has no kernel ") + name);
-  return give(function, module->functions[kernel - module->code->kernels().data()]);
+  return give(function, TRY(functionNamed(*module, name)));
 }
 
 CUresult cuModuleGetFunctionCount(unsigned *count, CUmodule handle) {
@@ -277,13 +327,7 @@ CUresult cuModuleEnumerateFunctions(CUfunction *functions, unsigned most, CUmodu
 CUresult cuModuleGetGlobal(CUdeviceptr *pointer, size_t *bytes, CUmodule handle, const char *name) {
   ENTER();
   const ModulePointer module = TRY(findModule(handle));
-  TRY(require(name && (pointer || bytes), "the name is null, or nothing is asked for"));
-  const Global *global = module->code->findGlobal(name);
-  if (!global)
-    return fail(CUDA_ERROR_NOT_FOUND, std::string("the module has no variable ") + name);
-  giveIfWanted(pointer, global->address);
-  giveIfWanted(bytes, global->bytes);
-  return CUDA_SUCCESS;
+  return giveGlobal(pointer, bytes, *TRY(findGlobal(*module, name)));
 }
 
 CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *mode) {

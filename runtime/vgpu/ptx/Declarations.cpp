@@ -111,17 +111,15 @@ Operand Parser::parseVariable(Space space, const Attributes &attributes, bool ex
       fail("'" + std::string(parsed.name) + "' is too large");
   }
 
-  // A definition completes an earlier `.extern` declaration in place.
+  // A definition completes an earlier `.extern` declaration, or replaces a weak one, in place.
   const auto known = scopes_[scope_].names.find(parsed.name);
   const Variable *earlier = known == scopes_[scope_].names.end() ? nullptr : known->second.variable;
-  const bool redeclared = earlier && (earlier->external || external);
-  Variable &variable =
-      redeclared ? *const_cast<Variable *>(earlier) : module_.variables.emplace_back();
-  if (!redeclared || !external)
-    variable = std::move(parsed);
-  Operand operand{.kind = OperandKind::Variable, .variable = &variable};
+  const bool redeclared = earlier && (earlier->external || external || scope_ == 0);
+  Variable &kept = redeclared ? *const_cast<Variable *>(earlier) : module_.variables.emplace_back();
   if (!redeclared)
-    declare(variable.name, operand);
+    declare(parsed.name, {.kind = OperandKind::Variable, .variable = &kept});
+  const bool counts = external ? !redeclared : scope_ != 0 || define(parsed.name);
+  Variable &variable = counts ? kept = std::move(parsed) : parsed;
 
   if (accept("=")) {
     if (space != Space::Global && space != Space::Const)
@@ -132,7 +130,7 @@ Operand Parser::parseVariable(Space space, const Attributes &attributes, bool ex
     if (end > variable.bytes)
       fail("too many initial values for '" + std::string(variable.name) + "'");
   }
-  return operand;
+  return {.kind = OperandKind::Variable, .variable = &kept};
 }
 
 void Parser::parseVariables(Space space, bool external) {
@@ -270,15 +268,14 @@ void Parser::parseFunction(bool kernel) {
   parseFunctionDirectives(parsed);
 
   parsed.defined = at("{");
+  const bool counts = parsed.defined ? define(function.name) : !function.defined;
   if (parsed.defined) {
-    if (function.defined)
-      fail("'" + std::string(function.name) + "' is defined twice", parsed.line);
     parseBlock();
     resolveLabels();
   } else if (token_.kind != TokenKind::Dotted && more()) {
     expect(";");
   }
-  if (!function.defined)
+  if (counts)
     function = std::move(parsed);
   function_ = nullptr;
   scopes_.resize(1);

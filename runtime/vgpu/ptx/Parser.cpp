@@ -1,11 +1,14 @@
 #include "runtime/vgpu/ptx/Parser.h"
 
 #include <cstdlib>
+#include <utility>
 
 namespace opencuda::vgpu::ptx {
 namespace {
 
 constexpr unsigned maxNesting = 200;
+/// A directive of our own, between the modules that link() has joined.
+constexpr std::string_view nextModule = "opencuda_next_module";
 
 std::string describe(const Token &token) {
   if (token.kind == TokenKind::End)
@@ -21,6 +24,10 @@ Result<std::unique_ptr<Module>> parse(std::string_view text) {
   if (std::optional<Failure> failure = Parser(*module).parseModule())
     return *failure;
   return module;
+}
+
+std::string link(std::string_view first, std::string_view second) {
+  return std::string(first).append("\n.").append(nextModule).append("\n").append(second);
 }
 
 Parser::Parser(Module &module)
@@ -111,6 +118,9 @@ void Parser::parseHeader() {
   if (module_.target.sm == 0)
     fail("'.target' names no architecture", targetLine);
 
+  // The directive came with PTX 2.3. Older code has the addresses of its host.
+  if (module_.version < targets::PtxVersion{2, 3} && !atDotted("address_size"))
+    return;
   if (!acceptDotted("address_size") || parseInteger() != 64)
     fail("only '.address_size 64' is supported", targetLine + 1);
 }
@@ -125,9 +135,13 @@ void Parser::parseTopLevel() {
   if (acceptDotted("alias"))
     return parseAlias();
 
+  if (acceptDotted(nextModule))
+    return beginNextModule();
+
   const bool external = acceptDotted("extern");
+  linkage_ = external ? Linkage::Visible : Linkage::Private;
   if (atDotted("visible") || atDotted("weak") || atDotted("common"))
-    advance();
+    linkage_ = advance().text == "visible" ? Linkage::Visible : Linkage::Weak;
   if (atDotted("entry") || atDotted("func"))
     return parseFunction(advance().text == "entry");
   const std::optional<Space> space = spaceNamed(token_.text);
@@ -137,8 +151,32 @@ void Parser::parseTopLevel() {
   parseVariables(*space, external);
 }
 
+void Parser::beginNextModule() {
+  for (const auto &[name, linkage] : definitions_)
+    if (linkage == Linkage::Private)
+      scopes_.front().names.erase(name);
+  std::erase_if(definitions_, [](const auto &entry) { return entry.second == Linkage::Private; });
+  firstFile_ = module_.files.empty() ? firstFile_ : module_.files.rbegin()->first + 1;
+  const targets::PtxVersion version = module_.version;
+  const targets::Arch target = module_.target;
+  parseHeader();
+  module_.version = std::max(module_.version, version);
+  module_.target = module_.target.sm < target.sm ? target : module_.target;
+}
+
+bool Parser::define(std::string_view name) {
+  const auto [earlier, isFirst] = definitions_.emplace(name, linkage_);
+  if (isFirst)
+    return true;
+  if (linkage_ == Linkage::Weak)
+    return false;
+  if (std::exchange(earlier->second, linkage_) != Linkage::Weak)
+    fail("'" + std::string(name) + "' is defined twice");
+  return true;
+}
+
 void Parser::parseFile() {
-  const unsigned index = parseCount();
+  const unsigned index = firstFile_ + parseCount();
   // Clang may give the folder and the name as two strings.
   do
     module_.files[index] = expect(TokenKind::String, "a file name");

@@ -25,6 +25,8 @@ private:
     bool managed = false;
   };
 
+  enum class Linkage { Private, Weak, Visible };
+
   /// `.reg .b32 %r<count>`
   struct RegisterRange {
     Attributes attributes;
@@ -65,6 +67,9 @@ private:
   void skipPast(std::string_view punctuation);
   void parseHeader();
   void parseTopLevel();
+  void beginNextModule();
+  /// Notes a definition at the top level, and says whether it is the one that counts.
+  bool define(std::string_view name);
   void parseFile();
   void parseAlias();
 
@@ -116,6 +121,11 @@ private:
   std::deque<Scope> scopes_;
   unsigned scope_ = 0;
   Function *function_ = nullptr;
+  /// Of the declaration at the top level that is being read, and of each definition so far.
+  Linkage linkage_ = Linkage::Private;
+  std::unordered_map<std::string_view, Linkage> definitions_;
+  /// Added to the file numbers of a linked module.
+  unsigned firstFile_ = 0;
   SourcePosition source_;
   /// Whether a `(` opens a list of operands and not an expression.
   bool inCall_ = false;

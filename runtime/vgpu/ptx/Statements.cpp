@@ -57,7 +57,7 @@ void Parser::parseDirectiveStatement() {
 }
 
 void Parser::parseLocation() {
-  source_.file = parseCount();
+  source_.file = firstFile_ + parseCount();
   source_.line = parseCount();
   parseCount();
   // `, function_name label[+n]` and `, inlined_at file line column`

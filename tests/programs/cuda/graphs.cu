@@ -44,6 +44,11 @@ void builtByHand() {
   CHECK_CUDA(cudaGraphCreate(&graph, 0));
   CHECK_CUDA(cudaGraphAddMemsetNode(&filled, graph, nullptr, 0, &fill));
   CHECK_CUDA(cudaGraphAddKernelNode(&kernel, graph, &filled, 1, &launch));
+  cudaKernelNodeAttrValue priority = {}, kept = {};
+  CHECK_CUDA(cudaDeviceGetStreamPriorityRange(nullptr, &priority.priority));
+  CHECK_CUDA(cudaGraphKernelNodeSetAttribute(kernel, cudaKernelNodeAttributePriority, &priority));
+  CHECK_CUDA(cudaGraphKernelNodeGetAttribute(kernel, cudaKernelNodeAttributePriority, &kept));
+  CHECK_EQ(kept.priority, priority.priority);
   CHECK_CUDA(cudaGraphAddChildGraphNode(&nested, graph, &kernel, 1, child));
   CHECK_CUDA(cudaGraphAddMemcpyNodeToSymbol(&stored, graph, &nested, 1, published, device,
                                             sizeof(int), 0, cudaMemcpyDeviceToDevice));

@@ -108,7 +108,7 @@ TEST(Parse, ErrorsNameTheLineAndTheCause) {
       {"\n.func f() {\n bra nowhere;\n}", "PTX line 6: 'nowhere' is not declared"},
       {".func f() { ret }", "PTX line 4: expected an operand, found '}'"},
       {".func f() { ret;", "expected '}', found the end of the text"},
-      {".global .u32 x;\n.global .u32 x;", "'x' is declared twice"},
+      {".global .u32 x;\n.global .u32 x;", "'x' is defined twice"},
       {".func f() {}\n.func f() {}", "PTX line 5: 'f' is defined twice"},
       {".global .u32 x[1] = {1, 2};", "too many initial values"},
       {".shared .u32 x = 1;", "only .global and .const"},
@@ -178,6 +178,30 @@ TEST(ParseProperty, DamagedTextParsesOrFailsWithALine) {
     }
   }
   EXPECT_GT(failures, 10000);
+}
+
+TEST(Link, SharesWhatIsVisibleAndKeepsOneWeakDefinition) {
+  const std::string first =
+      std::string(header) +
+      ".weak .global .u32 once = 1;\n"
+      ".weak .global .u32 replaced = 2;\n.global .u8 own;\n.weak .func f() {}";
+  const std::string second =
+      std::string(header) +
+      ".weak .global .u32 once = 3;\n"
+      ".visible .global .u32 replaced = 4;\n.global .u8 own;\n.weak .func f() {}";
+  const auto module = parse(link(first, second));
+  ASSERT_TRUE(module) << module.error().message;
+  ASSERT_EQ((*module)->variables.size(), 4u);
+  EXPECT_EQ((*module)->variables[0].initial[0], 1);
+  EXPECT_EQ((*module)->variables[1].initial[0], 4);
+  EXPECT_EQ((*module)->functions.size(), 1u);
+  EXPECT_THAT(parse(link(second, second)).error().message,
+              HasSubstr("'replaced' is defined twice"));
+}
+
+TEST(Header, OnlyPtxFromBeforeTheDirectiveMayLeaveOutTheAddressSize) {
+  EXPECT_TRUE(parse(".version 1.4\n.target sm_20, map_f64_to_f32\n.entry k() { exit; }"));
+  EXPECT_FALSE(parse(".version 2.3\n.target sm_20\n.entry k() { exit; }"));
 }
 
 } // namespace

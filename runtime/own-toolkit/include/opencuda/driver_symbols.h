@@ -107,3 +107,12 @@
 #define cuStreamUpdateCaptureDependencies                                                          \
   __OPENCUDA_BY_STREAM(cuStreamUpdateCaptureDependencies_v2, _ptsz)
 #define cuStreamWaitEvent __OPENCUDA_BY_STREAM(cuStreamWaitEvent, _ptsz)
+#define cuIpcOpenMemHandle cuIpcOpenMemHandle_v2
+#define cuLinkAddData cuLinkAddData_v2
+#define cuLinkAddFile cuLinkAddFile_v2
+#define cuLinkCreate cuLinkCreate_v2
+#define cuStreamBatchMemOp __OPENCUDA_BY_STREAM(cuStreamBatchMemOp_v2, _ptsz)
+#define cuStreamWaitValue32 __OPENCUDA_BY_STREAM(cuStreamWaitValue32_v2, _ptsz)
+#define cuStreamWaitValue64 __OPENCUDA_BY_STREAM(cuStreamWaitValue64_v2, _ptsz)
+#define cuStreamWriteValue32 __OPENCUDA_BY_STREAM(cuStreamWriteValue32_v2, _ptsz)
+#define cuStreamWriteValue64 __OPENCUDA_BY_STREAM(cuStreamWriteValue64_v2, _ptsz)

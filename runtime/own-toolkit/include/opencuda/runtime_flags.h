@@ -57,6 +57,7 @@
 #define cudaKernelNodeAttributePreferredSharedMemoryCarveout                                       \
   cudaLaunchAttributePreferredSharedMemoryCarveout
 #define cudaKernelNodeAttributePriority cudaLaunchAttributePriority
+#define cudaIpcMemLazyEnablePeerAccess 1
 #define cudaMemAttachGlobal 1
 #define cudaMemAttachHost 2
 #define cudaMemAttachSingle 4

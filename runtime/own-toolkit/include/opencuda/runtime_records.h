@@ -8,6 +8,8 @@
 
 typedef const struct cudaArray *cudaArray_const_t;
 typedef struct cudaArray *cudaArray_t;
+typedef struct CUlib_st *cudaLibrary_t;
+typedef struct CUuserObject_st *cudaUserObject_t;
 typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUexternalSemaphore_st *cudaExternalSemaphore_t;
 typedef struct CUfunc_st *cudaFunction_t;
@@ -523,4 +525,16 @@ struct cudaGraphNodeParams {
     struct cudaConditionalNodeParams conditional;
   };
   long long reserved2;
+};
+
+typedef struct cudaIpcEventHandle_st {
+  char reserved[64];
+} cudaIpcEventHandle_t;
+
+typedef struct cudaIpcMemHandle_st {
+  char reserved[64];
+} cudaIpcMemHandle_t;
+
+struct cudaMemPoolPtrExportData {
+  unsigned char reserved[64];
 };

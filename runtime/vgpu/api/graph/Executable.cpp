@@ -25,6 +25,7 @@ struct Executable {
   std::uint64_t flags = 0;
   /// Launches of one executable graph never overlap.
   TaskPointer lastLaunch;
+  UserObjects userObjects;
 };
 
 [[clang::no_destroy]] Handles<CUgraphExec, Executable> executables("executable graph",
@@ -216,13 +217,24 @@ TaskPointer submit(const Steps &steps, const Stream &stream, const TaskPointer &
   return scheduler().submit(nullptr, stream.priority, tasks);
 }
 
+/// Those of its children too.
+UserObjects userObjectsOf(const Graph &graph) {
+  UserObjects objects = graph.userObjects;
+  for (const Node *node : graph.nodes)
+    if (node->operation.child)
+      objects.merge(userObjectsOf(*node->operation.child));
+  return objects;
+}
+
 /// The graph may be destroyed, and its memory freed, before the launch has run.
-std::function<void()> keepMemory(const Steps &steps) {
-  std::vector<AllocationPointer> kept;
-  for (const Step &step : steps)
+std::function<void()> keepResources(const Executable &executable) {
+  std::vector<AllocationPointer> memory;
+  for (const Step &step : executable.steps)
     if (step.operation.memory)
-      kept.push_back(step.operation.memory->allocation);
-  return kept.empty() ? std::function<void()>() : [kept] {};
+      memory.push_back(step.operation.memory->allocation);
+  if (memory.empty() && executable.userObjects.empty())
+    return nullptr;
+  return [memory, objects = executable.userObjects] {};
 }
 
 CUresult instantiate(CUgraphExec *handle, CUgraph graphHandle, std::uint64_t flags,
@@ -237,7 +249,8 @@ CUresult instantiate(CUgraphExec *handle, CUgraph graphHandle, std::uint64_t fla
   TRY(require(!graph->hasMemoryNodes || graph->instance.expired(),
               "a graph with memory nodes has one instantiation at a time"));
   result = CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE;
-  const auto executable = std::make_shared<Executable>(TRY(plan(*graph)), flags, nullptr);
+  const auto executable =
+      std::make_shared<Executable>(TRY(plan(*graph)), flags, nullptr, userObjectsOf(*graph));
   result = CUDA_GRAPH_INSTANTIATE_SUCCESS;
   graph->instance = executable;
   return give(handle, executables.add(executable));
@@ -289,7 +302,7 @@ CUresult cuGraphLaunch(CUgraphExec handle, CUstream streamHandle) {
                         executable->flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH));
   stream->context->flushOutput();
   const TaskPointer end[] = {submit(steps, *stream, start)};
-  executable->lastLaunch = scheduler().submit(keepMemory(steps), stream->priority, end);
+  executable->lastLaunch = scheduler().submit(keepResources(*executable), stream->priority, end);
   enqueueMarker(*stream, executable->lastLaunch);
   return CUDA_SUCCESS;
 }
@@ -306,6 +319,7 @@ CUresult cuGraphExecUpdate(CUgraphExec handle, CUgraph graphHandle,
     return fail(CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE, "the graphs differ by more than parameters");
   for (std::size_t index = 0; index < steps.size(); ++index)
     update(executable->steps[index], steps[index]);
+  executable->userObjects = userObjectsOf(*graph);
   return CUDA_SUCCESS;
 }
 
@@ -314,10 +328,12 @@ CUresult cuGraphExecNodeSetParams(CUgraphExec handle, CUgraphNode node, CUgraphN
   TRY(require(given, "the parameters are null"));
   const bool cooperative = TRY(findNode(node, given->type))->operation.cooperative;
   Operation operation = TRY(describeOperation(*given, cooperative));
+  UserObjects objects = operation.child ? userObjectsOf(*operation.child) : UserObjects();
   const Step changed = TRY(stepFor(node, std::move(operation)));
   Step *step = TRY(findStep(handle, node));
   TRY(require(!compare(*step, changed).result, "an instantiated node cannot change in that way"));
   update(*step, changed);
+  TRY(executables.find(handle))->userObjects.merge(objects);
   return CUDA_SUCCESS;
 }
 

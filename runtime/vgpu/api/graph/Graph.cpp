@@ -115,10 +115,12 @@ Checked<GraphPointer> findGraph(CUgraph handle) { return graphs.find(handle); }
 Checked<GraphPointer> cloneGraph(const Graph &graph) {
   TRY(requireNoMemoryNodes(graph));
   GraphPointer clone = createGraph();
+  clone->userObjects = graph.userObjects;
   std::unordered_map<const Node *, Node *> twins;
   for (const Node *node : graph.nodes) {
     twins[node] = insert(*clone, TRY(withOwnChild(node->operation)));
     twins[node]->original = node->handle;
+    twins[node]->hints = node->hints;
   }
   for (const Node *node : graph.nodes)
     for (const Node *dependency : node->dependencies)

@@ -5,6 +5,10 @@
 
 namespace opencuda::vgpu::api {
 
+struct UserObject;
+/// How many references to each are held.
+using UserObjects = std::map<std::shared_ptr<UserObject>, std::uint64_t>;
+
 struct Node {
   Graph *graph = nullptr;
   Operation operation;
@@ -13,6 +17,7 @@ struct Node {
   CUgraphNode original = nullptr;
   /// Both in the order that the edges were added.
   std::vector<Node *> dependencies, dependents;
+  std::map<CUkernelNodeAttrID, CUkernelNodeAttrValue> hints;
 };
 
 /// Its nodes' handles go when it does.
@@ -26,6 +31,7 @@ struct Graph {
   /// A child graph node or a capture has it, so the program may not destroy it.
   bool owned = false;
   bool hasMemoryNodes = false;
+  UserObjects userObjects;
   /// Expires with its latest instantiation.
   std::weak_ptr<void> instance;
 };

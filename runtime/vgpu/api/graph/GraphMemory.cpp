@@ -59,4 +59,10 @@ Checked<bool> freeGraphMemory(DeviceAddress address) {
   return true;
 }
 
+/// A node's memory is its own for as long as it exists, so none is ever cached.
+extern "C" CUresult cuDeviceGraphMemTrim(CUdevice device) {
+  ENTER();
+  return statusOf(findDevice(device));
+}
+
 } // namespace opencuda::vgpu::api
