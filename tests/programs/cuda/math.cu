@@ -45,16 +45,19 @@ __global__ void intrinsics(unsigned bits, float half, long long *out) {
   *out++ = __float2int_rd(-half);
   *out++ = __float_as_int(__saturatef(half));
   *out++ = __float_as_int(__fadd_ru(half, 1e-20f)) - __float_as_int(half);
+  // The product wraps at 32 bits before it is widened.
+  *out++ = __mul24(bits / 2, bits / 2);
 }
 
 static void intrinsicsAreExact() {
   constexpr unsigned long long bits = 0x00f01230;
-  const long long expected[] = {8,          8, 5, 0x0c480f00, bits * bits >> 32, 0x3012f000,
-                                0x123000f0, 2, 3, -3,         0x3f800000,        1};
-  Mirror<long long> out(12);
+  const long long expected[] = {
+      8, 8,  5,          0x0c480f00, bits * bits >> 32,         0x3012f000, 0x123000f0, 2,
+      3, -3, 0x3f800000, 1,          int(bits / 2 * (bits / 2))};
+  Mirror<long long> out(13);
   intrinsics<<<1, 1>>>(bits, 2.5f, out.device());
   out.download();
-  for (int i = 0; i < 12; ++i)
+  for (int i = 0; i < 13; ++i)
     CHECK_EQ(out[i], expected[i]);
 }
 
