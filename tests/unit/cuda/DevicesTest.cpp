@@ -253,4 +253,16 @@ TEST(Abi, TheTwoApisNumberAndLayOutThingsAlike) {
   EXPECT_EQ(cudaStreamPerThread, CU_STREAM_PER_THREAD);
 }
 
+using Caches = Runtime;
+
+TEST_F(Caches, ThePersistingPartOfL2IsClampedToTheDevicesMaximum) {
+  cudaDeviceProp properties;
+  size_t bytes = 0;
+  ASSERT_OK(cudaGetDeviceProperties(&properties, 0));
+  EXPECT_GT(properties.persistingL2CacheMaxSize, 0);
+  EXPECT_OK(cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, properties.l2CacheSize));
+  EXPECT_OK(cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize));
+  EXPECT_EQ(bytes, size_t(properties.persistingL2CacheMaxSize));
+}
+
 } // namespace

@@ -1,5 +1,11 @@
 #include "tests/unit/cuda/Runtime.h"
 
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <future>
+#include <sstream>
+
 namespace {
 
 class Graphs : public Runtime {
@@ -175,6 +181,51 @@ TEST_F(Graphs, EventsDoNotLeadOutOfACapture) {
   ASSERT_OK(cudaStreamBeginCapture(side, cudaStreamCaptureModeGlobal));
   EXPECT_EQ(cudaStreamWaitEvent(side, event), cudaErrorStreamCaptureMerge);
   EXPECT_EQ(cudaEventQuery(event), cudaErrorCapturedEvent);
+}
+
+TEST_F(Graphs, AUserObjectLivesUntilItsLastInstantiationIsGone) {
+  auto *destroyed = new std::promise<void>;
+  const std::future<void> gone = destroyed->get_future();
+  const auto destroy = [](void *promise) {
+    std::unique_ptr<std::promise<void>>(static_cast<std::promise<void> *>(promise))->set_value();
+  };
+  cudaUserObject_t object = nullptr;
+  ASSERT_OK(cudaUserObjectCreate(&object, destroyed, destroy, 1, cudaUserObjectNoDestructorSync));
+  EXPECT_OK(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
+  EXPECT_EQ(cudaUserObjectRelease(object), cudaErrorInvalidValue);
+  EXPECT_OK(instantiate());
+  EXPECT_OK(cudaGraphDestroy(graph));
+  EXPECT_OK(cudaUserObjectRetain(object));
+  EXPECT_OK(cudaUserObjectRelease(object));
+  EXPECT_OK(cudaGraphExecDestroy(exec));
+  gone.wait();
+  EXPECT_EQ(cudaUserObjectRetain(object), cudaErrorInvalidValue);
+}
+
+TEST_F(Graphs, TheGeneralCallsChangeANodeBeforeAndAfterInstantiation) {
+  cudaGraphNodeParams given = {.type = cudaGraphNodeTypeMemset, .memset = {value, 0, 1, 4, 1, 1}};
+  cudaGraphNode_t node = nullptr;
+  ASSERT_OK(cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &given));
+  for (const bool instantiated : {false, true}) {
+    ++given.memset.value;
+    EXPECT_OK(instantiated ? cudaGraphExecNodeSetParams(exec, node, &given)
+                           : cudaGraphNodeSetParams(node, &given));
+    if (!instantiated)
+      ASSERT_OK(instantiate());
+    EXPECT_OK(cudaGraphLaunch(exec, stream));
+    EXPECT_EQ(fetch(value), int(given.memset.value));
+  }
+}
+
+TEST_F(Graphs, ADrawingHasTheNodesAndTheEdge) {
+  addEmpty({addEmpty()});
+  const std::string path = testing::TempDir() + "graph" + std::to_string(getpid()) + ".dot";
+  ASSERT_OK(cudaGraphDebugDotPrint(graph, path.c_str(), 0));
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  std::remove(path.c_str());
+  EXPECT_THAT(text.str(), testing::MatchesRegex("digraph .*EMPTY.*EMPTY.* -> .*"));
+  EXPECT_EQ(cudaGraphDebugDotPrint(graph, "/", 0), cudaErrorOperatingSystem);
 }
 
 } // namespace

@@ -334,5 +334,38 @@ TEST_F(Occupancy, AvailableSharedMemoryIsTheMostThatFits) {
   EXPECT_EQ(blocks, 4);
 }
 
+TEST_F(Modules, ALibraryHasItsOwnVariablesInEachContextAndAttributesForEachDevice) {
+  CUlibrary library = nullptr;
+  CUkernel tiled = nullptr;
+  ASSERT_OK(cuLibraryLoadFromFile(&library, KERNELS_PTX, nullptr, nullptr, 0, nullptr, nullptr, 0));
+  ASSERT_OK(cuLibraryGetKernel(&tiled, library, "tiled"));
+  EXPECT_OK(cuKernelSetAttribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 60000, tiled, 1));
+  CUdeviceptr first = 0, second = 0;
+  EXPECT_OK(cuLibraryGetGlobal(&first, nullptr, library, "counter"));
+  EXPECT_EQ(cuLibraryGetManaged(&first, nullptr, library, "counter"), CUDA_ERROR_NOT_FOUND);
+  EXPECT_EQ(run(reinterpret_cast<CUfunction>(tiled), 1, 1, {}, 60000), CUDA_ERROR_INVALID_VALUE);
+
+  pushContext(1);
+  EXPECT_OK(cuLibraryGetGlobal(&second, nullptr, library, "counter"));
+  EXPECT_NE(first, second);
+  EXPECT_OK(run(reinterpret_cast<CUfunction>(tiled), 1, 1, {}, 60000));
+  EXPECT_OK(cuLibraryUnload(library));
+  EXPECT_EQ(run(reinterpret_cast<CUfunction>(tiled), 1, 1), CUDA_ERROR_INVALID_HANDLE);
+}
+
+TEST_F(Modules, ALinkLogsWhyItFailed) {
+  char log[200] = {};
+  CUjit_option names[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void *values[] = {log, reinterpret_cast<void *>(sizeof log)};
+  CUlinkState link = nullptr;
+  ASSERT_OK(cuLinkCreate(2, names, values, &link));
+  for (int copy = 0; copy < 2; ++copy)
+    EXPECT_OK(cuLinkAddFile(link, CU_JIT_INPUT_PTX, KERNELS_PTX, 0, nullptr, nullptr));
+  void *image = nullptr;
+  EXPECT_EQ(cuLinkComplete(link, &image, nullptr), CUDA_ERROR_INVALID_PTX);
+  EXPECT_THAT(log, HasSubstr("'counter' is defined twice"));
+  EXPECT_OK(cuLinkDestroy(link));
+}
+
 } // namespace
 } // namespace opencuda::vgpu

@@ -222,5 +222,44 @@ TEST_F(Pools, CountAndLimitTheirUse) {
   EXPECT_OK(cuMemPoolDestroy(pool));
 }
 
+using Reservations = DriverFixture;
+
+TEST_F(Reservations, HoldWholeMappingsThatAreClosedUntilAccessIsGranted) {
+  constexpr size_t step = 2 << 20;
+  const CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                          .location = {CU_MEM_LOCATION_TYPE_DEVICE, 0}};
+  CUmemAccessDesc access = {properties.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  const auto freeBytes = [] {
+    size_t bytes = 0;
+    EXPECT_OK(cuMemGetInfo(&bytes, nullptr));
+    return bytes;
+  };
+  const size_t before = freeBytes();
+  CUdeviceptr base = 0;
+  CUmemGenericAllocationHandle piece = 0;
+  ASSERT_OK(cuMemAddressReserve(&base, 4 * step, 8 * step, 0, 0));
+  EXPECT_EQ(base % (8 * step), 0u);
+  EXPECT_EQ(cuMemCreate(&piece, step + 1, &properties, 0), CUDA_ERROR_INVALID_VALUE);
+  ASSERT_OK(cuMemCreate(&piece, 2 * step, &properties, 0));
+  ASSERT_OK(cuMemMap(base, 2 * step, 0, piece, 0));
+  EXPECT_EQ(cuMemMap(base + step, step, 0, piece, 0), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_OK(cuMemRelease(piece));
+  EXPECT_EQ(freeBytes(), before - 2 * step);
+
+  EXPECT_EQ(cuMemsetD8(base, 1, 4), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_OK(cuMemSetAccess(base, 2 * step, &access, 1));
+  EXPECT_OK(cuMemsetD8(base, 1, 4));
+  EXPECT_EQ(cuMemsetD8(base + 2 * step - 2, 1, 4), CUDA_ERROR_INVALID_VALUE);
+  access.location.id = 2;
+  EXPECT_EQ(cuMemSetAccess(base, 2 * step, &access, 1), CUDA_ERROR_INVALID_DEVICE);
+
+  EXPECT_EQ(cuMemFree(base), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(cuMemUnmap(base, step), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(cuMemAddressFree(base, 4 * step), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_OK(cuMemUnmap(base, 2 * step));
+  EXPECT_EQ(freeBytes(), before);
+  EXPECT_OK(cuMemAddressFree(base, 4 * step));
+}
+
 } // namespace
 } // namespace opencuda::vgpu

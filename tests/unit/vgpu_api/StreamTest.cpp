@@ -204,5 +204,21 @@ TEST_F(Events, WithoutTimingCannotBeTimed) {
   EXPECT_EQ(cuEventElapsedTime(&milliseconds, event, event), CUDA_ERROR_INVALID_HANDLE);
 }
 
+using StreamValues = DriverFixture;
+
+TEST_F(StreamValues, AWaitHoldsTheStreamUntilItsCounterHasWrappedAround) {
+  int *counter = pinnedInt(-2);
+  int *done = pinnedInt();
+  CUstream stream = newStream();
+  EXPECT_OK(cuStreamWaitValue32(stream, asDevice(counter), 1, CU_STREAM_WAIT_VALUE_GEQ));
+  EXPECT_OK(cuStreamWriteValue32(stream, asDevice(done), 9, 0));
+  EXPECT_EQ(cuStreamQuery(stream), CUDA_ERROR_NOT_READY);
+  EXPECT_EQ(std::atomic_ref(*done).load(), 0);
+  std::atomic_ref(*counter).store(2);
+  EXPECT_OK(cuStreamSynchronize(stream));
+  EXPECT_EQ(*done, 9);
+  EXPECT_EQ(cuStreamWriteValue64(stream, asDevice(done), 0, 0), CUDA_ERROR_INVALID_VALUE);
+}
+
 } // namespace
 } // namespace opencuda::vgpu
