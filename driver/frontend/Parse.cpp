@@ -164,6 +164,8 @@ llvm::Error runStep(const step::Parse &parse) {
       return runWithTextures(parse);
     embed::markManagedVariables(module);
     keepAssemblyAtomics(module);
+  } else {
+    markCudaVersion(module, compiler->getPreprocessor());
   }
 
   llvm::Error error = writeFile(parse.output, embed::toBitcode(module));

@@ -2,6 +2,7 @@
 
 #include "driver/support/Files.h"
 #include "offload/embed/HostModule.h"
+#include "runtime/cuda/cuda12/ChangedNames.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>
@@ -77,6 +78,29 @@ private:
   std::set<std::string> linked_;
 };
 
+/// What cannot be read has none; the linker will say what is wrong with it.
+void addCudaImports(llvm::MemoryBufferRef file, std::vector<StringRef> &names) {
+  using llvm::expectedToOptional;
+  const llvm::file_magic kind = llvm::identify_magic(file.getBuffer());
+  if (kind == llvm::file_magic::archive) {
+    Error walk = Error::success();
+    if (const auto archive = expectedToOptional(llvm::object::Archive::create(file));
+        archive && !(*archive)->isThin())
+      for (const llvm::object::Archive::Child &child : (*archive)->children(walk))
+        if (const auto member = expectedToOptional(child.getMemoryBufferRef()))
+          addCudaImports(*member, names);
+    return consumeError(std::move(walk));
+  }
+  if (kind != llvm::file_magic::elf_relocatable)
+    return;
+  if (const auto object = expectedToOptional(llvm::object::ObjectFile::createELFObjectFile(file)))
+    for (const llvm::object::SymbolRef &symbol : (*object)->symbols())
+      if (const auto name = expectedToOptional(symbol.getName());
+          name && name->starts_with("cuda") &&
+          expectedToOptional(symbol.getFlags()).value_or(0) & llvm::object::SymbolRef::SF_Undefined)
+        names.push_back(*name);
+}
+
 std::vector<StringRef> linkValues(const Invocation &invocation, StringRef flag) {
   std::vector<StringRef> values;
   bool follows = false;
@@ -112,6 +136,16 @@ readUnlinkedUnits(llvm::ArrayRef<std::string> paths) {
       return llvm::createFileError(path, std::move(error));
   }
   return reader.takeUnlinked();
+}
+
+bool needsCuda12Meanings(llvm::ArrayRef<std::string> paths) {
+  return any_of(paths, [](const std::string &path) {
+    std::vector<StringRef> names;
+    const auto file = llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+    if (file)
+      addCudaImports(**file, names);
+    return any_of(names, cudart::changedInCuda13) && any_of(names, cudart::onlyInCuda12);
+  });
 }
 
 } // namespace opencuda

@@ -27,7 +27,8 @@ std::vector<std::string> runtimeFlags(const BuildContext &context) {
                              "-lomptarget", "-lomp", "-latomic"});
   // Only a request for this symbol takes anything from the archive; see docs/cuda.md.
   flags.emplace_back(nvidia ? "-Wl,--defsym,__opencuda_cuda12=0" : "-lopencuda-cuda12");
-  if (!nvidia && context.toolkit.version < 13000)
+  if (!nvidia &&
+      (context.toolkit.version < 13000 || needsCuda12Meanings(staticInputs(context.invocation))))
     flags.emplace_back("-Wl,-u,__opencuda_cuda12");
   return flags;
 }

@@ -54,3 +54,29 @@ prints "built with CUDA 12 and with CUDA 13"
 echo 'int main() {}' >main.cu
 succeeds opencuda --offload-arch=sm_90 -flto main.cu current.cu
 succeeds ./a.out
+
+# Without the mark, another compiler's object is known by the names that only CUDA 12 has.
+succeeds cc -c -I "$ROOT/tests/include" -x c <(grep -v '^asm' old.c) -o foreign.o
+succeeds opencuda foreign.o
+OPENCUDA_DEVICES=virtual:sm_80,sm_90 succeeds ./a.out
+
+# A C file that we compile is marked by the version in the headers that it read.
+cat >prefetch.c <<'END'
+int cudaMallocManaged(void **, unsigned long, unsigned);
+int cudaMemPrefetchAsync(void *, unsigned long, int, void *);
+int main(void) {
+  void *memory;
+  return cudaMallocManaged(&memory, 64, 1) || cudaMemPrefetchAsync(memory, 64, 0, 0);
+}
+END
+succeeds opencuda -DCUDART_VERSION=12060 prefetch.c
+succeeds ./a.out
+succeeds opencuda -DCUDART_VERSION=13000 prefetch.c -Wl,-u,__opencuda_cuda12
+fails ./a.out
+prints "built with CUDA 12 and with CUDA 13"
+
+# One that shows nothing is told what may be wrong.
+succeeds cc -c prefetch.c
+succeeds opencuda prefetch.o
+fails ./a.out
+prints "cudaMemPrefetchAsync was given a location of no type" "CUDA 12's headers"
