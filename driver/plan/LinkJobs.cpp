@@ -25,6 +25,8 @@ std::vector<std::string> runtimeFlags(const BuildContext &context) {
   flags.insert(flags.end(), {"-Wl,--as-needed", "-lopencuda-link",
                              nvidia ? "-lcudart_static" : "-lopencuda-cudart", "-lopencuda-omp",
                              "-lomptarget", "-lomp", "-latomic"});
+  if (nvidia)
+    flags.emplace_back("-Wl,-u,__opencuda_nvidia_runtime_notice");
   // Only a request for this symbol takes anything from the archive; see docs/cuda.md.
   flags.emplace_back(nvidia ? "-Wl,--defsym,__opencuda_cuda12=0" : "-lopencuda-cuda12");
   if (!nvidia &&

@@ -17,3 +17,10 @@ done
 OPENCUDA_DEVICES=real LD_LIBRARY_PATH=$OPENCUDA_BUILD/tests/mock MOCK_DEVICES=90 \
   succeeds ./a.out with-runtime
 [[ $OUTPUT != *cuBLAS* ]] || fail "a real driver got the message"
+
+# NVIDIA's runtime cannot use the virtual GPU at all, with or without such a library.
+succeeds opencuda --cudart=nvidia main.c -L. -lcublas "-Wl,-rpath,$PWD"
+OPENCUDA_DEVICES=virtual succeeds ./a.out
+prints_once "NVIDIA's CUDA runtime (--cudart=nvidia), which needs real hardware"
+OPENCUDA_DEVICES=auto LD_LIBRARY_PATH=$OPENCUDA_BUILD/tests/mock succeeds ./a.out
+omits "needs real hardware"
