@@ -122,6 +122,9 @@ llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef out
   std::vector<std::string> flags{"--offload-host-only", stage, "-o", output.str()};
   if (openmp)
     flags.emplace_back("-fopenmp");
+  // The run-time checks name the host's lines too, such as that of an allocation.
+  if (!invocation_.hostDebugInfo && invocation_.device.debug != DeviceSettings::Debug::None)
+    flags.emplace_back("-gline-tables-only");
   auto line = translate(std::move(flags));
   if (!line)
     return line;
