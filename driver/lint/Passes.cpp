@@ -69,7 +69,8 @@ private:
           step::Parse pass = *parse;
           pass.lint->rules = rules_;
           pass.lint->findingsFile = pass.output + ".findings";
-          Job own{.subject = job.subject, .folder = folder};
+          pass.lint->folder = folder;
+          Job own{.subject = job.subject};
           (pass.lint->arch ? own.onlyIf : pass.lint->deviceMarker) = marker;
           if (pass.lint->arch)
             own.after = {hostPass};
@@ -86,16 +87,16 @@ private:
 Error gather(const Plan &plan, std::vector<Finding> &findings) {
   std::set<std::string> keys;
   for (const Job &job : plan.jobs) {
-    const std::string &file = std::get<step::Parse>(job.steps.front()).lint->findingsFile;
-    if (!llvm::sys::fs::exists(file))
+    const Request &request = *std::get<step::Parse>(job.steps.front()).lint;
+    if (!llvm::sys::fs::exists(request.findingsFile))
       continue;
-    auto found = loadFindings(file);
+    auto found = loadFindings(request.findingsFile);
     if (!found)
       return found.takeError();
     for (Finding &finding : *found) {
       llvm::SmallString<256> path(finding.file);
-      if (!job.folder.empty())
-        llvm::sys::path::make_absolute(job.folder, path);
+      if (!request.folder.empty())
+        llvm::sys::path::make_absolute(request.folder, path);
       llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
       finding.file = path.str();
       if (keys.insert(finding.key()).second)

@@ -139,6 +139,19 @@ Error addEntry(const clang::tooling::CompileCommand &entry, ArrayRef<std::string
 
 } // namespace
 
+Error inFolder(const std::string &folder, llvm::function_ref<Error()> action) {
+  if (folder.empty())
+    return action();
+  llvm::SmallString<256> start;
+  std::error_code error = fs::current_path(start);
+  if (!error)
+    error = fs::set_current_path(folder);
+  if (error)
+    return failure("cannot enter '" + folder + "': " + error.message());
+  Error result = action();
+  return joinErrors(std::move(result), llvm::errorCodeToError(fs::set_current_path(start)));
+}
+
 Expected<std::vector<Unit>> unitsOfFiles(ArrayRef<std::string> paths, ArrayRef<std::string> flags) {
   std::vector<std::string> files;
   for (const std::string &given : paths) {

@@ -26,4 +26,7 @@ llvm::Expected<std::vector<Unit>> unitsOfDatabase(std::string database,
 llvm::Expected<std::vector<Unit>> unitsOfCommand(const Command &command,
                                                  llvm::ArrayRef<std::string> flags);
 
+/// Runs an action with `folder` as the current one, unless it is empty.
+llvm::Error inFolder(const std::string &folder, llvm::function_ref<llvm::Error()> action);
+
 } // namespace opencuda::lint

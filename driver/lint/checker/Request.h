@@ -12,6 +12,8 @@ struct Request {
   ArchMap archs;
   /// Of a device pass.
   std::optional<targets::Arch> arch;
+  /// If named, the pass's current folder.
+  std::string folder;
   /// If named, the pass generates no code. Its findings go here, with Clang's errors among them.
   std::string findingsFile;
   /// If named, made when the device passes have code to check that the host pass does not see.

@@ -45,6 +45,15 @@ bool calls(const Node &node, std::span<const char *const> patterns) {
       patterns, [&](const char *pattern) { return fnmatch(pattern, text.c_str(), 0) == 0; });
 }
 
+/// As much of a value as `steps` lead to, where it is written out field by field.
+const Node &partOf(const Node &value, std::span<const Variable *const> steps) {
+  if (value.is(Aggregate) && !steps.empty() && steps.front())
+    for (const Node *part : value.children)
+      if (part->variable == steps.front())
+        return partOf((*part)[0], steps.subspan(1));
+  return value;
+}
+
 /// Searches back from a value for anything that differs between the threads of a block.
 class ThreadDependence {
 public:
@@ -78,7 +87,7 @@ private:
     const ReachingWrites reaching = writesReaching(use, partTaken(use));
     for (const Write &write : reaching.writes) {
       const Frame inner{write.at->callee, write.at, frame};
-      const Node &cause = write.value ? *write.value : *write.cause;
+      const Node &cause = write.value ? partOf(*write.value, write.steps) : *write.cause;
       const bool isOpaque = cause.is(Call) && !write.value;
       if (!isOpaque && (!write.escapes || cause.is(Assembly)) &&
           holds(cause, write.at == write.cause ? frame : &inner))
