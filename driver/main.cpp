@@ -1,6 +1,7 @@
 #include "driver/compile/Compile.h"
 #include "driver/deploy/Subcommands.h"
 #include "driver/inspect/Inspect.h"
+#include "driver/lint/Lint.h"
 #include "driver/nvcc/Nvcc.h"
 
 #include <llvm/Support/Path.h>
@@ -9,12 +10,14 @@ int main(int argc, const char **argv) {
   using namespace opencuda;
   const std::vector<const Subcommand *> subcommands = {
       &deploy::devicesCommand, &deploy::occupancyCommand, &deploy::bundleCommand,
-      &deploy::doctorCommand};
+      &deploy::doctorCommand, &lint::subcommand};
 
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.
   if (llvm::sys::path::filename(argv[0]).ends_with("nvcc"))
     return nvcc::run(args);
+  if (llvm::sys::path::filename(argv[0]) == "cudaguard")
+    return runSubcommand(lint::subcommand, args, subcommands);
   const llvm::StringRef first = args.empty() ? "" : args.front();
   if (first == "inspect")
     return inspect::run(args.drop_front());

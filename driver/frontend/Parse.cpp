@@ -6,6 +6,7 @@
 #include "driver/frontend/Frontend.h"
 #include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
+#include "driver/lint/checker/Checker.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 #include "offload/embed/Bitcode.h"
@@ -84,9 +85,43 @@ private:
   bool &seen_;
 };
 
+class LintAction : public clang::ASTFrontendAction {
+public:
+  explicit LintAction(const lint::Request &request) : request_(request) {}
+
+  lint::Outcome outcome;
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef) override {
+    auto checker = lint::createChecker(compiler, request_, outcome);
+    return compiler.getLangOpts().CUDA ? inSequence(adaptCudaDialect(), std::move(checker))
+                                       : std::move(checker);
+  }
+
+  const lint::Request &request_;
+};
+
+llvm::Error runLintAlone(clang::CompilerInstance &compiler, const lint::Request &request) {
+  auto &action = *new LintAction(request);
+  // Clang's errors are among the findings.
+  compiler.ExecuteAction(action);
+  return lint::store(action.outcome, request);
+}
+
+/// False if one is an error.
+bool printFindings(const lint::Outcome &outcome) {
+  for (const lint::Finding &finding : outcome.findings)
+    llvm::errs() << framing::start << finding.key() << framing::keyEnd << finding.text()
+                 << framing::end;
+  return llvm::none_of(outcome.findings, std::mem_fn(&lint::Finding::isError));
+}
+
 class ParseAction : public clang::EmitLLVMOnlyAction {
 public:
   explicit ParseAction(const step::Parse &parse) : parse_(parse) {}
+
+  lint::Outcome lintOutcome;
 
   /// Of a host pass. Most files of a large program have none, and need no device passes.
   bool hasDeviceCode(const llvm::Module &module) const {
@@ -100,6 +135,9 @@ private:
     auto generator = createGenerator(compiler, llvm::sys::path::filename(path));
     if (compiler.getLangOpts().OpenMP)
       generator = exposeDeviceVariables(parse_.sourceId, std::move(generator));
+    if (parse_.lint)
+      generator = inSequence(lint::createChecker(compiler, *parse_.lint, lintOutcome),
+                             std::move(generator));
     return compiler.getLangOpts().CUDA ? inSequence(adaptCudaDialect(), std::move(generator))
                                        : std::move(generator);
   }
@@ -135,6 +173,9 @@ llvm::Error runWithTextures(step::Parse parse) {
 } // namespace
 
 llvm::Error runStep(const step::Parse &parse) {
+  if (parse.lint && !parse.lint->folder.empty())
+    if (const std::error_code error = llvm::sys::fs::set_current_path(parse.lint->folder))
+      return llvm::createFileError(parse.lint->folder, error);
   const bool hasTextures = parse.line.has(texturesFlag);
   if (parse.expectsTextures && !hasTextures)
     return runWithTextures(parse);
@@ -154,8 +195,12 @@ llvm::Error runStep(const step::Parse &parse) {
     compiler->addDependencyCollector(readList);
   compiler->LoadRequestedPlugins();
 
+  if (parse.lint && !parse.lint->findingsFile.empty())
+    return runLintAlone(*compiler, *parse.lint);
+
   auto &action = *new ParseAction(parse);
-  if (!compiler->ExecuteAction(action))
+  const bool parsed = compiler->ExecuteAction(action);
+  if (!printFindings(action.lintOutcome) || !parsed)
     return alreadyReported();
   llvm::Module &module = *action.takeModule().release();
 

@@ -74,6 +74,7 @@ struct Invocation {
   std::string assembler;
   /// 0: one for each core.
   unsigned jobs = 0;
+  bool lint = false;
   bool verbose = false;
   bool printPlan = false;
 

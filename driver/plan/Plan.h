@@ -1,6 +1,7 @@
 // A build as a value: jobs, each a run of steps that read and write files.
 #pragma once
 
+#include "driver/lint/checker/Request.h"
 #include "driver/plan/ClangLine.h"
 #include "offload/codegen/Codegen.h"
 #include "offload/embed/HostModule.h"
@@ -32,6 +33,8 @@ struct Parse {
   std::string deviceCodeMarker;
   /// If named, receives the files that were read.
   std::string readList;
+  /// If set, the pass runs lint's rules too.
+  std::optional<lint::Request> lint;
 };
 
 /// Any other front-end line, run in this process.

@@ -105,7 +105,7 @@ private:
     embed_.host = hostBitcode();
 
     const bool openmp = invocation_.usesOpenMP(source_);
-    if (!isCuda() || !invocation_.makesDeviceProduct())
+    if (!isCuda() || !invocation_.makesDeviceProduct() || invocation_.lint)
       planHostPass(*host, openmp);
     if (isCuda())
       if (Error error = planDevicePasses(Model::Cuda))
@@ -141,6 +141,8 @@ private:
   void planHostPass(const ClangLine &line, bool openmp) {
     step::Parse pass = parse(line, hostBitcode(), isCuda() ? cudaHeader : "");
     pass.keepLocations = openmp;
+    if (invocation_.lint)
+      pass.lint = {.archs = context_.archs};
     pass.warnOfTargetRegions = isCuda() && !invocation_.openmp;
     if (openmp)
       pass.deviceCodeMarker = marker();
@@ -164,6 +166,8 @@ private:
       pass.commonHeader = cudaCommonHeader;
       pass.expectsTextures = mentionsTextures(text_.text);
     }
+    if (invocation_.lint && model == Model::Cuda)
+      pass.lint = {.archs = context_.archs, .arch = arch};
     job.steps.emplace_back(std::move(pass));
     return job;
   }
