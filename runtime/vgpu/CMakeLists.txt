@@ -1,4 +1,5 @@
 add_subdirectory(ptx)
 add_subdirectory(jit)
 add_subdirectory(exec)
+add_subdirectory(check)
 add_subdirectory(api)

@@ -1,6 +1,7 @@
 #include "runtime/vgpu/api/Allocation.h"
 
 #include "runtime/vgpu/api/Blocks.h"
+#include "runtime/vgpu/api/Checking.h"
 
 #include <charconv>
 
@@ -13,13 +14,21 @@ MemoryKind kindOf(Residence residence) {
   return residence == Residence::Device ? MemoryKind::Device : MemoryKind::HostVisible;
 }
 
+AllocationPointer add(const AllocationPointer &allocation) {
+  watch(allocation);
+  return allocations[allocation->address] = allocation;
+}
+
 } // namespace
 
 Allocation::~Allocation() {
-  if (residence == Residence::Registered)
-    concealHostMemory(hostView(address), bytes);
-  else if (!ofReservation)
-    returnBlock(kindOf(residence), address, bytes);
+  stopWatching(
+      *this, [residence = residence, address = address, bytes = bytes, ownsPages = !ofReservation] {
+        if (residence == Residence::Registered)
+          concealHostMemory(hostView(address), bytes);
+        else if (ownsPages)
+          returnBlock(kindOf(residence), address, paddedBytes(bytes));
+      });
 }
 
 Checked<AllocationPointer> allocate(Device &device, Residence residence, std::size_t bytes) {
@@ -28,12 +37,12 @@ Checked<AllocationPointer> allocate(Device &device, Residence residence, std::si
   if (onDevice && bytes > freeBytes)
     return fail(CUDA_ERROR_OUT_OF_MEMORY, std::to_string(bytes) + " bytes are wanted and " +
                                               std::to_string(freeBytes) + " are free");
-  const auto address = takeBlock(kindOf(residence), bytes);
+  const auto address = takeBlock(kindOf(residence), paddedBytes(bytes));
   if (!address)
     return fail(CUDA_ERROR_OUT_OF_MEMORY,
                 "the host cannot map " + std::to_string(bytes) + " bytes");
   device.usedBytes += onDevice ? bytes : 0;
-  return allocations[*address] = std::make_shared<Allocation>(residence, *address, bytes, device);
+  return add(std::make_shared<Allocation>(residence, *address, bytes, device));
 }
 
 Checked<AllocationPointer> allocate(const Context &context, Residence residence,
@@ -58,13 +67,13 @@ Checked<AllocationPointer> registerHostMemory(const Context &context, void *begi
   const auto allocation =
       std::make_shared<Allocation>(Residence::Registered, address, bytes, context.device);
   allocation->context = &context;
-  return allocations[address] = allocation;
+  return add(allocation);
 }
 
 AllocationPointer addReservedRange(Device &device, DeviceAddress address, std::size_t bytes) {
   const auto allocation = std::make_shared<Allocation>(Residence::Device, address, bytes, device);
   allocation->ofReservation = true;
-  return allocations[address] = allocation;
+  return add(allocation);
 }
 
 AllocationPointer allocationAt(DeviceAddress address) {
@@ -109,9 +118,13 @@ void removeAllocation(const Allocation &allocation) {
 }
 
 void removeAllocations(const Context &context) {
-  for (auto next = allocations.begin(); next != allocations.end();)
-    if (const Allocation &allocation = *next++->second; allocation.context == &context)
-      removeAllocation(allocation);
+  std::vector<const Allocation *> left;
+  for (const auto &[address, allocation] : allocations)
+    if (allocation->context == &context)
+      left.push_back(allocation.get());
+  checkLeaks(context, left);
+  for (const Allocation *allocation : left)
+    removeAllocation(*allocation);
 }
 
 std::string addressText(DeviceAddress address) {

@@ -6,6 +6,10 @@
 #include <bitset>
 #include <map>
 
+namespace opencuda::vgpu::check {
+class Region;
+} // namespace opencuda::vgpu::check
+
 namespace opencuda::vgpu::api {
 
 enum class Residence { Device, Managed, Pinned, Registered };
@@ -56,6 +60,8 @@ struct Allocation {
   bool syncMemops = false;
   /// Empty until the first advice.
   std::vector<PageAdvice> advice;
+  /// Null without OPENCUDA_CHECK.
+  std::shared_ptr<check::Region> region;
 
   bool onHost() const {
     return residence == Residence::Pinned || residence == Residence::Registered;

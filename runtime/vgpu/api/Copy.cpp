@@ -1,5 +1,6 @@
 // Copies and fills. Every form becomes one three-dimensional box, checked against its allocations.
 #include "runtime/vgpu/api/Array.h"
+#include "runtime/vgpu/api/Checking.h"
 #include "runtime/vgpu/api/Stream.h"
 #include "runtime/vgpu/api/graph/Capture.h"
 #include "runtime/vgpu/api/graph/Operation.h"
@@ -43,6 +44,10 @@ struct Box {
   AllocationPointer allocation;
 
   std::byte *row(std::size_t y, std::size_t z) const { return origin + z * slicePitch + y * pitch; }
+  /// 0 in pageable memory.
+  DeviceAddress addressOf(const std::byte *byte) const {
+    return allocation ? allocation->address + (byte - hostView(allocation->address)) : 0;
+  }
   bool pageable() const { return !allocation; }
   bool onHost() const { return pageable() || allocation->onHost(); }
 };
@@ -149,10 +154,21 @@ Checked<StreamPointer> streamOf(Queue queue) {
                              queue ? StreamUse::Capturable : StreamUse::Run);
 }
 
-void copyBox(const Box &to, const Box &from, const Extent &extent) {
-  forEachRow(extent, [&](std::size_t y, std::size_t z) {
-    std::memmove(to.row(y, z), from.row(y, z), extent.width);
-  });
+/// `staged` holds the source, if it has been copied aside.
+std::function<void()> copying(const Box &to, const Box &from, const Extent &extent,
+                              std::shared_ptr<void> staged = nullptr) {
+  return [to, from, extent, staged = std::move(staged),
+          checks = copyCheck(to.allocation, from.allocation)] {
+    if (checks)
+      checks();
+    forEachRow(extent, [&](std::size_t y, std::size_t z) {
+      std::memmove(to.row(y, z), from.row(y, z), extent.width);
+      if (checks)
+        check::Region::copy(regionOf(to.allocation), to.addressOf(to.row(y, z)),
+                            regionOf(from.allocation), from.addressOf(from.row(y, z)),
+                            extent.width);
+    });
+  };
 }
 
 CUresult captureCopy(Stream &stream, const Place &to, const Place &from, const Extent &extent) {
@@ -198,8 +214,7 @@ CUresult copy(const Place &destination, const Place &source, const Extent &exten
     staged = std::make_shared<std::vector<std::byte>>(from.origin, from.origin + from.spanBytes);
     from.origin = staged->data();
   }
-  const TaskPointer task =
-      enqueue(*stream, [to, from, extent, staged] { copyBox(to, from, extent); });
+  const TaskPointer task = enqueue(*stream, copying(to, from, extent, staged));
   return waits ? synchronize(*stream->context, task) : CUDA_SUCCESS;
 }
 
@@ -271,7 +286,16 @@ std::function<void()> filling(const Box &to, const Fill &fill) {
   const auto rows = fill.elementSize == 1   ? fillRows<std::uint8_t>
                     : fill.elementSize == 2 ? fillRows<std::uint16_t>
                                             : fillRows<std::uint32_t>;
-  return [=] { rows(to, fill); };
+  return [=, checks = copyCheck(to.allocation, nullptr)] {
+    rows(to, fill);
+    if (!checks)
+      return;
+    checks();
+    for (std::size_t y = 0; y < fill.height; ++y)
+      regionOf(to.allocation)
+          ->mark(to.addressOf(to.row(y, 0)), fill.width * fill.elementSize,
+                 check::Region::Content::Written);
+  };
 }
 
 template <typename Element>
@@ -301,7 +325,7 @@ Checked<std::function<void()>> copyWork(const CUDA_MEMCPY3D &box) {
   TRY(require(!extent.empty(), "a node cannot copy nothing"));
   const Box to = TRY(resolve(transfer.to, extent));
   const Box from = TRY(resolve(transfer.from, extent));
-  return std::function<void()>([=] { copyBox(to, from, extent); });
+  return copying(to, from, extent);
 }
 
 Checked<std::function<void()>> fillWork(const Fill &fill) {

@@ -3,7 +3,7 @@
 #include "runtime/vgpu/api/Device.h"
 #include "runtime/vgpu/api/Private.h"
 #include "runtime/vgpu/api/Scheduler.h"
-#include "runtime/vgpu/exec/Memory.h"
+#include "runtime/vgpu/check/Checker.h"
 
 #include <pthread.h>
 
@@ -31,7 +31,13 @@ void beginExit() {
   scheduler().stopClock();
 }
 
+CUresult startChecks() {
+  [[clang::no_destroy]] static const std::optional<Failure> failure = check::start();
+  return failure ? fail(CUDA_ERROR_INVALID_VALUE, failure->message) : CUDA_SUCCESS;
+}
+
 CUresult initialize() {
+  TRY(startChecks());
   TRY(createDevices(posedSms, std::getenv("CUDA_VISIBLE_DEVICES")));
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
   std::atexit(beginExit);
@@ -93,12 +99,14 @@ CUresult opencudaVgpuConfigure(const unsigned *sms, int count) {
   if (firstInit && wanted != posedSms)
     return fail(CUDA_ERROR_NOT_PERMITTED, "the devices cannot change after cuInit");
   posedSms = wanted;
-  return CUDA_SUCCESS;
+  // Here, a bad variable is not mistaken for a failure of the driver.
+  return startChecks();
 }
 
 CUresult opencudaVgpuAllowHostMemory() {
   ENTER();
   exposeAllHostMemory();
+  check::allowHostMemory();
   return CUDA_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 // Kernel launches: checked against the device's and the kernel's limits, then queued.
 #include "runtime/vgpu/exec/Launch.h"
 
+#include "runtime/vgpu/api/Checking.h"
 #include "runtime/vgpu/api/Function.h"
 #include "runtime/vgpu/api/Stream.h"
 #include "runtime/vgpu/api/graph/Capture.h"
@@ -105,10 +106,10 @@ void conclude(Context &context, const LaunchResult &result) {
   if (!result.fault || context.fault)
     return;
   context.flushOutput();
-  if (result.assertions.empty())
-    report(result.fault->message);
-  else
+  if (!result.assertions.empty())
     std::fputs(result.assertions.c_str(), stderr);
+  else if (!result.fault->message.empty())
+    report(result.fault->message);
   context.fault = statusFor(result.fault->kind);
 }
 
@@ -131,7 +132,8 @@ std::function<void()> launchWork(const FunctionPointer &function, Launch config,
   config.heap = &context.heap;
   return [function, config, arguments = std::move(arguments)]() mutable {
     config.parameters = arguments;
-    conclude(*function->module->context, launch(*function->kernel, config));
+    Context &context = *function->module->context;
+    conclude(context, check::launch(*function->kernel, config, reachOf(context)));
   };
 }
 

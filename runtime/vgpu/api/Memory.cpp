@@ -1,5 +1,5 @@
 // Allocating and freeing device, managed and pinned memory.
-#include "runtime/vgpu/api/Allocation.h"
+#include "runtime/vgpu/api/Checking.h"
 #include "runtime/vgpu/api/Stream.h"
 #include "runtime/vgpu/api/graph/Capture.h"
 #include "runtime/vgpu/api/graph/GraphMemory.h"
@@ -29,6 +29,8 @@ CUresult freeAllocation(const AllocationPointer &allocation) {
     synchronize(*TRY(findContext(allocation->context->handle, Faulted::Accept)));
     status = synchronize(*caller);
   }
+  if (const std::function<void()> freeing = freeingStep(*allocation))
+    freeing();
   removeAllocation(*allocation);
   return status;
 }

@@ -1,5 +1,5 @@
 // Stream-ordered memory and its pools.
-#include "runtime/vgpu/api/Allocation.h"
+#include "runtime/vgpu/api/Checking.h"
 #include "runtime/vgpu/api/Stream.h"
 #include "runtime/vgpu/api/graph/Capture.h"
 #include "runtime/vgpu/api/graph/GraphMemory.h"
@@ -53,6 +53,8 @@ CUresult allocateFrom(CUdeviceptr *pointer, std::size_t bytes, CUmemoryPool hand
     return fail(CUDA_ERROR_OUT_OF_MEMORY, "the pool has reached its maximum size");
   const AllocationPointer allocation = TRY(allocate(*pool->device, Residence::Device, bytes));
   allocation->pool = pool;
+  if (std::function<void()> step = allocationStep(*allocation))
+    enqueue(stream, std::move(step));
   pool->usedBytes += bytes;
   for (const auto mark : {CU_MEMPOOL_ATTR_USED_MEM_HIGH, CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH})
     pool->attributes[mark] = std::max(pool->attributes[mark], pool->usedBytes);
@@ -101,10 +103,16 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream handle) {
     return captureNode(*stream, node);
   }
   const AllocationPointer allocation = TRY(findFreeable(pointer));
-  if (!TRY(freeGraphMemory(pointer)))
+  std::function<void()> step;
+  if (!TRY(freeGraphMemory(pointer))) {
+    step = freeingStep(*allocation);
     removeAllocation(*allocation);
+  }
   // The bytes last until the stream has come this far.
-  enqueue(*stream, [allocation] {});
+  enqueue(*stream, [allocation, step] {
+    if (step)
+      step();
+  });
   return CUDA_SUCCESS;
 }
 

@@ -42,7 +42,7 @@ struct Finding {
   /// "saxpy.cu:12"
   std::string place;
   std::string what;
-  std::vector<std::string> details;
+  std::vector<std::string> details = {};
 
   std::string text() const {
     std::string lines = "opencuda: error: " + place + ": ";

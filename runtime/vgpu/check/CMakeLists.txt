@@ -1,0 +1,7 @@
+opencuda_library(vgpu_check
+  SOURCES
+    Accesses.cpp Addresses.cpp BlockCheck.cpp CheckedHeap.cpp Checker.cpp History.cpp HostCall.cpp
+    KernelCheck.cpp LaunchCheck.cpp Ordering.cpp Probes.cpp Region.cpp Regions.cpp Report.cpp
+    Settings.cpp Stall.cpp Waits.cpp
+    code/CheckingMachine.cpp code/Facts.cpp code/FramePlan.cpp code/LineMachine.cpp
+  USES vgpu_exec)

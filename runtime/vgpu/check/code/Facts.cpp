@@ -1,0 +1,255 @@
+#include "runtime/vgpu/check/code/Facts.h"
+
+#include "offload/image/LibraryHeaders.h"
+
+#include <set>
+#include <span>
+
+namespace opencuda::vgpu::check {
+namespace {
+
+using ptx::Instruction;
+using ptx::Operand;
+using ptx::OperandKind;
+
+/// How far apart the loads of one structure may be, and how long a loop that waits.
+constexpr std::size_t aggregateReach = 32;
+constexpr std::size_t longestSpin = 256;
+
+bool isWait(const Instruction &instruction) {
+  return isAnyOf(instruction.opcode, {"bar", "barrier", "shfl", "vote", "match", "redux"});
+}
+
+const Operand *addressIn(const Instruction &instruction) {
+  const auto found = std::ranges::find(instruction.operands, OperandKind::Address, &Operand::kind);
+  return found == instruction.operands.end() || found->elements.empty() ? nullptr : &*found;
+}
+
+template <typename Visit> void forEachRegister(std::span<const Operand> operands, Visit visit) {
+  for (const Operand &outer : operands)
+    ptx::forEachOperand(outer, [&](const Operand &operand) {
+      if (operand.kind == OperandKind::Register)
+        visit(operand.index);
+    });
+}
+
+Site describe(const Instruction &instruction) {
+  const bool onBarrierObject = isAnyOf(instruction.opcode, {"mbarrier", "cp"});
+  return {.releases = hasAny(instruction, {"release", "acq_rel"}) || onBarrierObject,
+          .blockScope = hasAny(instruction, {"cta", "cluster", "proxy"}) || onBarrierObject,
+          .comparesAndSwaps = hasAny(instruction, {"cas"}),
+          .exchanges = hasAny(instruction, {"exch"}),
+          .aligned = instruction.opcode == "bar" || hasAny(instruction, {"aligned"}),
+          .reduces = hasAny(instruction, {"red"})};
+}
+
+class Analysis {
+public:
+  Analysis(const ptx::Module &module, const ptx::Function &function)
+      : module_(module), function_(function), body_(function.body), facts_(body_.size()),
+        mentions_(function.registers.size()), labels_(function.labels.size()),
+        successors_(body_.size()), predecessors_(body_.size()) {}
+
+  std::vector<Facts> run(unsigned &waits) {
+    survey();
+    findFlow();
+    for (std::size_t i = 0; i < body_.size(); ++i) {
+      Site &site = facts_[i].site;
+      site.widened = isWidened(body_[i]);
+      if (body_[i].opcode == "ld") {
+        site.unusedElements = unusedElements(body_[i]);
+        site.inAggregate = isInAggregate(i);
+      } else if (body_[i].opcode == "bra") {
+        facts_[i].spin = spinEndingAt(i);
+      } else if (isWait(body_[i]) && waits < 64) {
+        site.bit = std::uint64_t{1} << waits++;
+        markFollowers(i);
+      }
+    }
+    return std::move(facts_);
+  }
+
+private:
+  /// An instruction that stands for several lines has line 0, and takes the place before it.
+  void survey() {
+    Place place;
+    for (std::size_t i = 0; i < body_.size(); ++i) {
+      const Instruction &instruction = body_[i];
+      if (const auto file = module_.files.find(instruction.source.file);
+          instruction.source.line != 0 && file != module_.files.end())
+        place = {file->second, instruction.source.line,
+                 file->second == place.file ? place.inLibrary
+                                            : image::isLibraryHeader(file->second)};
+      Site &site = facts_[i].site = describe(instruction);
+      site.place = place.file.empty() ? Place{.line = instruction.line} : place;
+      site.inKernel = function_.kernel;
+      forEachRegister(instruction.operands, [&](unsigned index) { ++mentions_[index]; });
+      if (instruction.isLabel())
+        labels_[instruction.operands[0].index] = i;
+      hasAtomics_ |= instruction.opcode == "atom";
+      noteRounding(instruction);
+    }
+    forEachRegister(function_.results, [&](unsigned index) { ++mentions_[index]; });
+  }
+
+  void noteRounding(const Instruction &instruction) {
+    const std::vector<Operand> &operands = instruction.operands;
+    if ((instruction.opcode == "and" && operands.size() == 3 &&
+         operands[2].kind == OperandKind::Integer && std::int64_t(operands[2].value) == -4) ||
+        (instruction.opcode == "cvta" && operands.size() == 2 && isRounded(operands[1])))
+      roundedToWords_.insert(operands[0].index);
+  }
+
+  bool isRounded(const Operand &operand) const {
+    return operand.kind == OperandKind::Register && roundedToWords_.contains(operand.index);
+  }
+
+  void findFlow() {
+    const auto connect = [&](std::size_t from, std::size_t to) {
+      successors_[from].push_back(to);
+      predecessors_[to].push_back(from);
+    };
+    for (std::size_t i = 0; i < body_.size(); ++i) {
+      const Instruction &instruction = body_[i];
+      const bool branches = isAnyOf(instruction.opcode, {"bra", "brx"});
+      if (branches && !instruction.operands.empty())
+        if (const Operand &label = instruction.operands.back(); label.kind == OperandKind::Label)
+          for (const Operand &target : instruction.opcode == "bra"
+                                           ? std::span(&label, 1)
+                                           : std::span(function_.labels[label.index].targets))
+            if (target.kind == OperandKind::Label)
+              connect(i, labels_[target.index]);
+      const bool leaves = branches || isAnyOf(instruction.opcode, {"ret", "exit", "trap"});
+      if ((!leaves || instruction.guard) && i + 1 < body_.size())
+        connect(i, i + 1);
+    }
+  }
+
+  bool isWidened(const Instruction &instruction) const {
+    if (instruction.opcode == "cp")
+      return hasAny(instruction, {"ca", "cg"}) &&
+             instruction.operands.size() > 3U + hasAny(instruction, {"L2::cache_hint"});
+    const Operand *address = addressIn(instruction);
+    return hasAtomics_ && address && isRounded(address->elements[0]);
+  }
+
+  std::uint8_t unusedElements(const Instruction &load) const {
+    if (load.operands.empty() || load.operands[0].elements.size() > 8)
+      return 0;
+    const std::vector<Operand> &elements = load.operands[0].elements;
+    unsigned unused = 0;
+    for (unsigned i = 0; i < elements.size(); ++i)
+      unused |= (elements[i].kind != OperandKind::Register || mentions_[elements[i].index] == 1)
+                << i;
+    return unsigned(std::popcount(unused)) == elements.size() ? 0 : unused;
+  }
+
+  /// Bytes, and loads that one line makes from several offsets of one pointer.
+  bool isInAggregate(std::size_t index) const {
+    const Instruction &load = body_[index];
+    const Operand *address = addressIn(load);
+    if (!address || hasAny(load, {"b8", "u8", "s8"}))
+      return true;
+    const Operand &base = address->elements[0];
+    const auto isSibling = [&](const Instruction &other) {
+      const Operand *its = other.opcode == "ld" ? addressIn(other) : nullptr;
+      return its && its->value != address->value && other.source.line == load.source.line &&
+             its->elements[0].variable == base.variable && its->elements[0].index == base.index;
+    };
+    return std::any_of(body_.begin() + (index - std::min(index, aggregateReach)),
+                       body_.begin() + std::min(index + aggregateReach, body_.size()), isSibling);
+  }
+
+  std::vector<bool> reachable(std::size_t start,
+                              const std::vector<std::vector<std::size_t>> &edges) const {
+    std::vector<bool> reached(body_.size());
+    for (std::vector<std::size_t> pending = {start}; !pending.empty();) {
+      const std::size_t next = pending.back();
+      pending.pop_back();
+      for (const std::size_t neighbour : edges[next])
+        if (!reached[neighbour]) {
+          reached[neighbour] = true;
+          pending.push_back(neighbour);
+        }
+    }
+    return reached;
+  }
+
+  /// A store with line 0 may be that of an early return, merged with a later one.
+  void markFollowers(std::size_t wait) {
+    const std::vector<bool> after = reachable(wait, successors_);
+    const std::vector<bool> before = reachable(wait, predecessors_);
+    for (std::size_t i = 0; i < body_.size(); ++i)
+      if (after[i] && !before[i] && (body_[i].source.line != 0 || body_[wait].source.line == 0))
+        facts_[i].site.follows |= facts_[wait].site.bit;
+  }
+
+  static bool mayChangeAnything(const Instruction &instruction) {
+    const auto isTime = [](const Operand &operand) {
+      return operand.kind == OperandKind::Special &&
+             (operand.name.starts_with("%clock") || operand.name.starts_with("%globaltimer"));
+    };
+    return isWait(instruction) || std::ranges::any_of(instruction.operands, isTime) ||
+           isAnyOf(instruction.opcode,
+                   {"st", "red", "call", "cp", "sust", "wmma", "stmatrix", "brx"});
+  }
+
+  /// Whether some register takes a value from one turn of the loop into the next.
+  static bool carriesState(std::span<const Instruction> loop) {
+    std::set<unsigned> written;
+    std::set<unsigned> readFirst;
+    const auto read = [&](unsigned index) {
+      if (!written.contains(index))
+        readFirst.insert(index);
+    };
+    for (const Instruction &instruction : loop) {
+      const std::span<const Operand> operands = instruction.operands;
+      const std::size_t results = !operands.empty() && instruction.opcode != "nanosleep";
+      if (instruction.guard)
+        read(instruction.guard->index);
+      forEachRegister(operands.subspan(results), read);
+      forEachRegister(operands.first(results), [&](unsigned index) { written.insert(index); });
+    }
+    return std::ranges::any_of(written, [&](unsigned index) { return readFirst.contains(index); });
+  }
+
+  Facts::Spin spinEndingAt(std::size_t end) const {
+    const std::size_t head = successors_[end].empty() ? end + 1 : successors_[end].front();
+    if (head > end || end - head > longestSpin)
+      return Facts::None;
+    for (std::size_t i = head + 1; i <= end; ++i)
+      for (const std::size_t from : predecessors_[i])
+        if (from < head || from > end)
+          return Facts::None;
+    const std::span loop = body_.subspan(head, end - head + 1);
+    if (std::ranges::any_of(loop, mayChangeAnything) || carriesState(loop))
+      return Facts::None;
+    const auto polls = [](const Instruction &instruction) {
+      return isAnyOf(instruction.opcode, {"atom", "mbarrier"}) ||
+             (instruction.opcode == "ld" &&
+              hasAny(instruction, {"volatile", "relaxed", "acquire", "cg", "cv"}));
+    };
+    return std::ranges::any_of(loop, polls) ? Facts::Polling : Facts::Silent;
+  }
+
+  const ptx::Module &module_;
+  const ptx::Function &function_;
+  std::span<const Instruction> body_;
+  std::vector<Facts> facts_;
+  /// By register, and by label.
+  std::vector<unsigned> mentions_;
+  std::vector<std::size_t> labels_;
+  std::vector<std::vector<std::size_t>> successors_;
+  std::vector<std::vector<std::size_t>> predecessors_;
+  std::set<unsigned> roundedToWords_;
+  bool hasAtomics_ = false;
+};
+
+} // namespace
+
+std::vector<Facts> findFacts(const ptx::Module &module, const ptx::Function &function,
+                             unsigned &waits) {
+  return Analysis(module, function).run(waits);
+}
+
+} // namespace opencuda::vgpu::check

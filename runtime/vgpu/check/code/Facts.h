@@ -1,0 +1,32 @@
+// What the checker learns about each instruction from the rest of its function.
+#pragma once
+
+#include "runtime/vgpu/check/Site.h"
+#include "runtime/vgpu/ptx/Ast.h"
+
+#include <algorithm>
+
+namespace opencuda::vgpu::check {
+
+struct Facts {
+  /// All that does not depend on which of the instruction's accesses it is.
+  Site site;
+  /// Of the branch that closes a loop which changes nothing, and so waits for memory to change.
+  enum Spin { None, Silent, Polling } spin = None;
+};
+
+/// In the order of the body. `waits` counts the kernel's barriers and collectives.
+std::vector<Facts> findFacts(const ptx::Module &module, const ptx::Function &function,
+                             unsigned &waits);
+
+inline bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+inline bool hasAny(const ptx::Instruction &instruction,
+                   std::initializer_list<std::string_view> modifiers) {
+  return std::ranges::find_first_of(instruction.modifiers, modifiers) !=
+         instruction.modifiers.end();
+}
+
+} // namespace opencuda::vgpu::check
