@@ -2,6 +2,7 @@
 
 #include "runtime/vgpu/exec/KernelCode.h"
 #include "runtime/vgpu/exec/Signals.h"
+#include "runtime/vgpu/exec/Strands.h"
 #include "runtime/vgpu/exec/Translation.h"
 
 #include <algorithm>
@@ -13,8 +14,6 @@ namespace {
 
 using jit::warpSize;
 
-/// Below a thread's limit, for the host functions that it calls and for a signal's frame.
-constexpr std::size_t hostStackBytes = 48 << 10;
 /// For recursion and alloca: this much, and a multiple of the device's stack size.
 constexpr std::size_t growthBytes = 192 << 10;
 constexpr std::size_t growthFactor = 16;
@@ -35,6 +34,8 @@ void unflatten(std::uint64_t index, const Dim3 &shape, std::uint32_t (&xyz)[3]) 
 }
 
 } // namespace
+
+Block::Block() : strands_(std::make_unique<Strands>(*this)) {}
 
 Block::~Block() {
   if (memory_)
@@ -61,10 +62,15 @@ bool Block::prepare(Grid &grid, const jit::CompiledKernel &code) {
   grid_ = &grid;
   const std::size_t growth = code.stackGrows ? growthBytes + growthFactor * config.stackBytes : 0;
   stackBytes_ = jit::alignUp(hostStackBytes + code.frameBytes + growth, pageBytes) + staggerBytes;
+  if (shape_ != config.block)
+    shapeThreads(config.block);
+  const std::size_t margin = code.runWarp ? jit::sharedMarginBytes : 0;
+  const std::size_t parametersOffset = jit::sharedWindowBytes + 2 * margin;
   const std::size_t stacksOffset =
-      jit::sharedWindowBytes + jit::alignUp(grid.kernel.parameterBytes, pageBytes) + pageBytes;
+      parametersOffset + jit::alignUp(grid.kernel.parameterBytes, pageBytes) + pageBytes;
   const std::size_t needed =
-      stacksOffset + stackBytes_ * (code.synchronises ? grid.threadsPerBlock : 1);
+      stacksOffset + (code.runWarp ? Strands::stackBytes(code, warps_.size())
+                                   : stackBytes_ * (code.synchronises ? grid.threadsPerBlock : 1));
   if (needed > memoryBytes_) {
     if (memory_)
       unmapPages(*memory_);
@@ -85,15 +91,15 @@ bool Block::prepare(Grid &grid, const jit::CompiledKernel &code) {
                 std::uint32_t(grid.kernel.staticSharedBytes + config.dynamicSharedBytes),
             // Where cooperative groups look for their workspace.
             .envreg = {0, std::uint32_t(grid.workspace >> 32), std::uint32_t(grid.workspace)},
-            .shared = hostView(*memory_),
-            .parameters = hostView(*memory_) + jit::sharedWindowBytes};
+            .shared = hostView(*memory_) + margin,
+            .parameters = hostView(*memory_) + parametersOffset};
   std::ranges::copy(config.block, state_.ntid);
   std::ranges::copy(config.grid, state_.nctaid);
   std::copy_n(config.parameters.begin(),
               std::min(config.parameters.size(), grid.kernel.parameterBytes), state_.parameters);
-  if (shape_ != config.block)
-    shapeThreads(config.block);
-  if (!code.synchronises)
+  if (code.runWarp)
+    strands_->prepare(stacks_);
+  else if (!code.synchronises)
     for (Thread &thread : threads_)
       begin(thread, stacks_ + stackBytes_);
   return true;
@@ -106,8 +112,13 @@ void Block::resetScheduler() {
     warps_[warp] = {.alive = ~Mask{0} >> (warpSize - lanes)};
     ready_.add(warp, warps_[warp].alive);
   }
-  for (Thread &thread : threads_)
-    thread.context = nullptr;
+  if (code_->runWarp)
+    strands_->reset();
+  else
+    for (Thread &thread : threads_) {
+      thread.context = nullptr;
+      thread.lanes = Mask{1} << thread.laneid;
+    }
   std::ranges::fill(barriers_, Barrier{});
   openBarriers_ = 0;
   liveWarps_ = warps_.size();
@@ -117,7 +128,7 @@ void Block::resetScheduler() {
 }
 
 bool Block::start(Grid &grid, std::uint64_t index) {
-  const jit::CompiledKernel &code = grid.kernel.code->best();
+  const jit::CompiledKernel &code = grid.code.best();
   if ((gridId_ != grid.id || code_ != &code) && !prepare(grid, code)) {
     grid.fail(
         {FaultKind::OutOfMemory, "kernel '" + grid.kernel.name + "': no memory for its stacks"});
@@ -135,12 +146,16 @@ bool Block::start(Grid &grid, std::uint64_t index) {
 
 Block::Status Block::run() {
   yields_ = idleYields_ = 0;
-  if (const AccessGuard guard(*this); code_->synchronises)
+  if (const AccessGuard guard(*this); code_->runWarp)
+    strands_->run();
+  else if (code_->synchronises)
     transfer(&host_, takeReady());
   else
     startFiber(&host_, stacks_ + stackBytes_, runInSequence, this);
 
   if (badAccess_) {
+    if (code_->runWarp)
+      strands_->findFaultyLane();
     const Fault access = explainAccess(*badAccess_);
     grid_->fail(faultHere(access.kind, access.message));
   }
@@ -148,6 +163,8 @@ Block::Status Block::run() {
     return Status::Ended;
   if (ready_.warps != 0 || yielded_.warps != 0)
     return 2 * idleYields_ >= yields_ ? Status::Idle : Status::Busy;
+  if (code_->runWarp)
+    strands_->shareLines();
   grid_->fail(describeDeadlock());
   return Status::Ended;
 }
@@ -194,13 +211,15 @@ Thread *Block::takeReady() {
   const unsigned warp = choose(ready_.warps);
   Mask &lanes = ready_.lanes[warp];
   Thread &thread = threadAt(warp, choose(lanes));
-  lanes &= ~(Mask{1} << thread.laneid);
+  lanes &= ~thread.lanes;
   if (lanes == 0)
     ready_.warps &= ~(Mask{1} << warp);
   return &thread;
 }
 
 void Block::transfer(Context *from, Thread *next) {
+  if (code_->runWarp)
+    return strands_->transfer(from, next);
   if (!next)
     return switchFiber(from, host_);
   current_ = next;
@@ -218,7 +237,8 @@ void Block::transfer(Context *from, Thread *next) {
 
 void Block::suspend(Thread &thread) {
   // The next thread is usually the next in line, and a block's stacks overflow the first cache.
-  if (const std::size_t soon = &thread - threads_.data() + prefetchDistance; soon < threads_.size())
+  if (const std::size_t soon = &thread - threads_.data() + prefetchDistance;
+      soon < threads_.size() && code_->run)
     for (const int line : {0, 1, 2, 3})
       __builtin_prefetch(static_cast<char *>(threads_[soon].context) + line * cacheLineBytes);
   if (Thread *next = takeReady(); next != &thread)
@@ -233,6 +253,8 @@ void Block::leaveFiber(Thread *next) {
 }
 
 void Block::exitThread() {
+  if (code_->runWarp)
+    strands_->exitThread();
   retire(*current_);
   leaveFiber(takeReady());
 }

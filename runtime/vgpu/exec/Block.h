@@ -2,6 +2,7 @@
 //
 // A thread runs until it ends or waits; then the lowest ready thread goes on. Only a thread that
 // waits keeps a stack to itself, so a kernel that never synchronises switches no fibers.
+// Strands.h describes how vector code runs in their place.
 #pragma once
 
 #include "runtime/vgpu/exec/Fiber.h"
@@ -19,12 +20,21 @@ using Mask = std::uint32_t;
 /// How often a thread may poll, and find something new, before it gives way.
 inline constexpr unsigned pollsPerTurn = 256;
 
+/// Below a stack's limit, for the host functions that are called on it and for a signal's frame.
+inline constexpr std::size_t hostStackBytes = 48 << 10;
+
+class Strands;
+
 struct Thread : jit::ThreadState {
   Block *owner;
+  /// The lanes that run when it does: its own, or those of the strand that it leads.
+  Mask lanes;
   /// Null until it has first given way.
   Context context;
   std::uint64_t lastSeen;
   unsigned pollsLeft;
+  /// In vector code, by the same lanes as `members`.
+  unsigned pollsMade;
 
   // What it waits for.
   unsigned line;
@@ -56,7 +66,7 @@ public:
     Idle,
   };
 
-  Block() = default;
+  Block();
   Block(const Block &) = delete;
   ~Block();
 
@@ -82,6 +92,8 @@ public:
   void yield(Thread &thread, bool idle);
 
 private:
+  friend class Strands;
+
   struct Warp {
     Mask alive = 0;
     /// Lanes in any of the waits below.
@@ -163,6 +175,9 @@ private:
   /// The barriers with an arrival.
   Mask openBarriers_ = 0;
   unsigned liveWarps_ = 0;
+
+  /// Runs vector code.
+  std::unique_ptr<Strands> strands_;
 
   Thread *current_ = nullptr;
   ThreadSet ready_;

@@ -20,6 +20,9 @@ using Clock = std::chrono::steady_clock;
 constexpr auto idlePatience = 50ms;
 constexpr auto busyPatience = 1s;
 
+constexpr unsigned claimsPerCore = 8;
+constexpr unsigned maxClaim = 64;
+
 std::atomic<std::uint64_t> launchCount = 0;
 
 /// Keeps blocks between launches, so that their stacks stay mapped and warm.
@@ -62,8 +65,8 @@ private:
 
 } // namespace
 
-Grid::Grid(const Kernel &kernel, const Launch &config, DeviceAddress workspace)
-    : kernel(kernel), config(config), workspace(workspace), id(++launchCount),
+Grid::Grid(const Kernel &kernel, TieredCode &code, const Launch &config, DeviceAddress workspace)
+    : kernel(kernel), code(code), config(config), workspace(workspace), id(++launchCount),
       blockCount(std::uint64_t{config.grid[0]} * config.grid[1] * config.grid[2]),
       threadsPerBlock(config.block[0] * config.block[1] * config.block[2]) {}
 
@@ -72,20 +75,35 @@ std::size_t Grid::residentLimit() const {
                             : config.multiprocessors * std::clamp(1024 / threadsPerBlock, 1U, 16U);
 }
 
-bool Grid::startNextIn(Block &block) {
+// Neighbouring blocks mostly use neighbouring memory, which a core reads best in long runs. Blocks
+// that may wait for each other must start in order, though.
+std::uint64_t Grid::claimSize() const {
+  if (const jit::CompiledKernel &best = code.best(); !best.runWarp || best.polls)
+    return 1;
+  const std::uint64_t left = blockCount - std::min(nextBlock_.load(), blockCount);
+  return std::clamp<std::uint64_t>(left / (claimsPerCore * coreCount()), 1, maxClaim);
+}
+
+bool Grid::startNextIn(Block &block, Claim &claim) {
   if (failed_)
     return false;
-  const std::uint64_t index = nextBlock_++;
+  if (claim.next == claim.end) {
+    const std::uint64_t size = claimSize();
+    claim.next = nextBlock_.fetch_add(size);
+    claim.end = claim.next + size;
+  }
+  const std::uint64_t index = claim.next++;
   return index < blockCount && block.start(*this, index);
 }
 
 void Grid::work() {
   const DefaultFloatMode floatMode;
   std::deque<std::unique_ptr<Block>> resident;
+  Claim claim;
   const auto admit = [&] {
     if (nextBlock_ >= blockCount || resident.size() >= residentLimit())
       return;
-    if (std::unique_ptr<Block> block = BlockPool::instance().take(); startNextIn(*block))
+    if (std::unique_ptr<Block> block = BlockPool::instance().take(); startNextIn(*block, claim))
       resident.push_front(std::move(block));
     else
       BlockPool::instance().give(std::move(block));
@@ -96,15 +114,17 @@ void Grid::work() {
   for (admit(); !resident.empty();) {
     const Clock::time_point began = now;
     const Block::Status status = resident.front()->run();
-    now = Clock::now();
+    // A small block takes less time than reading the clock does.
+    if (status != Block::Status::Ended || claim.next == claim.end)
+      now = Clock::now();
     if (status != Block::Status::Idle)
-      kernel.code->charge(now - began);
+      code.charge(now - began);
 
     if (status == Block::Status::Ended || failed_) {
       if (config.observer)
         config.observer->end(*resident.front());
       lastProgress = now;
-      if (startNextIn(*resident.front()))
+      if (startNextIn(*resident.front(), claim))
         continue;
       BlockPool::instance().give(std::move(resident.front()));
       resident.pop_front();

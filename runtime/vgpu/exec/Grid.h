@@ -9,13 +9,15 @@
 namespace opencuda::vgpu {
 
 class Block;
+class TieredCode;
 
 class Grid {
 public:
   /// `workspace` is the memory that cooperative groups synchronise the grid in, or 0.
-  Grid(const Kernel &kernel, const Launch &config, DeviceAddress workspace);
+  Grid(const Kernel &kernel, TieredCode &code, const Launch &config, DeviceAddress workspace);
 
   const Kernel &kernel;
+  TieredCode &code;
   const Launch &config;
   const DeviceAddress workspace;
   /// Unique in the process.
@@ -34,8 +36,15 @@ public:
   LaunchResult takeResult() { return std::move(result_); }
 
 private:
+  /// The blocks that one host thread has taken, and has yet to start.
+  struct Claim {
+    std::uint64_t next = 0;
+    std::uint64_t end = 0;
+  };
+
   /// Fails if there is none left.
-  bool startNextIn(Block &block);
+  bool startNextIn(Block &block, Claim &claim);
+  std::uint64_t claimSize() const;
   std::size_t residentLimit() const;
 
   std::atomic<std::uint64_t> nextBlock_ = 0;

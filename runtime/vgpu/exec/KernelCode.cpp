@@ -2,44 +2,54 @@
 
 #include "runtime/vgpu/exec/Block.h"
 
+#include <cstdio>
 #include <cstdlib>
-#include <shared_mutex>
 
 namespace opencuda::vgpu {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto fixedOptimisingCost = 4ms;
-constexpr auto optimisingCostPerInstruction = 100us;
-/// The least that optimised code saves, for each thread and instruction of a kernel.
-constexpr auto savingPerInstruction = 0.2ns;
+TieredCode::Costs threadCosts(double instructions) {
+  return {4ms + 100us * instructions, 0.2ns * instructions};
+}
 
-/// Streams run on while the process exits, but must not use LLVM once its statics are going.
-class ExitGate {
-public:
-  static ExitGate &instance() {
-    [[clang::no_destroy]] static ExitGate gate;
-    return gate;
-  }
+TieredCode::Costs vectorCosts(double instructions) {
+  return {4ms + 200us * instructions, 0.1ns * instructions};
+}
 
-  template <typename Work> void unlessExiting(Work work) {
-    const std::shared_lock lock(mutex_);
-    if (!exiting_)
-      work();
-  }
+std::string_view variable(const char *name) {
+  const char *value = std::getenv(name);
+  return value ? value : "";
+}
 
-private:
-  ExitGate() {
-    std::atexit([] {
-      const std::lock_guard lock(instance().mutex_);
-      instance().exiting_ = true;
-    });
-  }
+Result<bool> wantsVectors() {
+  const std::string_view engine = variable("OPENCUDA_ENGINE");
+  if (engine.empty() || engine == "vector" || engine == "thread")
+    return engine != "thread";
+  return Failure{"OPENCUDA_ENGINE=" + std::string(engine) + ": expected vector or thread"};
+}
 
-  std::shared_mutex mutex_;
-  bool exiting_ = false;
-};
+void log(const std::string &kernel, const std::string &what) {
+  if (variable("OPENCUDA_LOG").find("engine") != std::string_view::npos)
+    std::fprintf(stderr, "opencuda: kernel '%s': %s\n", kernel.c_str(), what.c_str());
+}
+
+/// Compiles, and logs what has come of it.
+template <typename Compile>
+TieredCode::Compile logged(std::string kernel, const char *engine, Compile compile) {
+  return [=](jit::Tier tier) {
+    const auto start = std::chrono::steady_clock::now();
+    Result<jit::CompiledKernel> code = compile(tier);
+    const auto time = (std::chrono::steady_clock::now() - start) / 1ms;
+    if (code)
+      log(kernel, std::string(engine) + " engine, " +
+                      (code->tier == jit::Tier::Quick ? "quick" : "optimised") + " code, " +
+                      (code->fromCache ? "from the cache" : "compiled") + " in " +
+                      std::to_string(time) + " ms");
+    return code;
+  };
+}
 
 /// What stops a kernel from running here, whatever its instructions.
 std::optional<Failure> findObstacle(const jit::KernelPlan &plan) {
@@ -53,53 +63,73 @@ std::optional<Failure> findObstacle(const jit::KernelPlan &plan) {
 
 } // namespace
 
+KernelCode::KernelCode(std::shared_ptr<const jit::Program> program, jit::KernelPlan plan)
+    : program_(std::move(program)), plan_(std::move(plan)),
+      observer_(moduleObserver ? moduleObserver->observe(*program_, plan_) : nullptr),
+      usesVectors_(observer_ ? false : wantsVectors()) {}
+
 const jit::Services &KernelCode::services() const {
   return observer_ ? observer_->services() : vgpu::services();
 }
 
-std::optional<Fault> KernelCode::compile() {
-  std::call_once(compiled_, [&] {
-    const std::optional<Failure> obstacle = findObstacle(plan_);
-    Result<jit::CompiledKernel> code =
-        obstacle ? *obstacle : jit::compile(*program_, plan_, services(), jit::Tier::Quick);
-    if (!code) {
-      fault_ = {FaultKind::Unsupported, "kernel '" + std::string(plan_.functions.front()->name) +
-                                            "': " + code.error().message};
-      return;
-    }
-    quick_ = std::move(*code);
-    best_ = &quick_;
-    ExitGate::instance();
+Fault KernelCode::refusal(const Failure &failure) const {
+  return {FaultKind::Unsupported, "kernel '" + name() + "': " + failure.message};
+}
+
+std::optional<Fault> KernelCode::check() {
+  std::call_once(checked_, [&] {
+    const std::lock_guard lock(mutex_);
+    std::optional<Failure> failure = usesVectors_ ? findObstacle(plan_) : usesVectors_.error();
+    if (!failure && *usesVectors_)
+      failure = jit::checkInstructions(*program_, plan_, services());
+    if (failure)
+      fault_ = refusal(*failure);
+    else if (!*usesVectors_)
+      if (const auto code = threadCode(); !code)
+        fault_ = code.error();
   });
   return fault_;
 }
 
-std::chrono::nanoseconds KernelCode::costOfOptimising() const {
-  return fixedOptimisingCost + optimisingCostPerInstruction * plan_.instructionCount;
+Result<TieredCode *, Fault> KernelCode::threadCode() {
+  if (threadCode_)
+    return threadCode_.get();
+  const auto compile = [this](jit::Tier tier) {
+    return jit::compile(*program_, plan_, services(), tier);
+  };
+  auto code = TieredCode::make(logged(name(), "per-thread", compile),
+                               threadCosts(plan_.instructionCount), 0);
+  if (!code)
+    return refusal(code.error());
+  threadCode_ = std::move(*code);
+  return threadCode_.get();
 }
 
-void KernelCode::expect(double threads) {
-  if (savingPerInstruction * threads * plan_.instructionCount > costOfOptimising())
-    optimise();
+Result<TieredCode *, Fault> KernelCode::codeFor(const std::array<unsigned, 3> &block,
+                                                double threads) {
+  if (std::optional<Fault> fault = check())
+    return *fault;
+  const std::lock_guard lock(mutex_);
+  const jit::LaneLayout layout = jit::LaneLayout::of(block);
+  if (const auto known = vectorCode_.find(layout); known != vectorCode_.end())
+    return known->second.get();
+  if (!*usesVectors_)
+    return threadCode();
+  const auto compile = [this, layout](jit::Tier tier) {
+    return jit::compileForWarps(*program_, plan_, services(), layout, tier);
+  };
+  auto code = TieredCode::make(logged(name(), "vector", compile),
+                               vectorCosts(plan_.instructionCount), threads);
+  if (code)
+    return (vectorCode_[layout] = std::move(*code)).get();
+  log(name(), "falls back to the per-thread engine, as " + code.error().message);
+  usesVectors_ = false;
+  return threadCode();
 }
 
-void KernelCode::charge(std::chrono::nanoseconds time) {
-  if (optimising_)
-    return;
-  spentNanoseconds_ += time.count();
-  if (spentNanoseconds_ > costOfOptimising().count())
-    optimise();
-}
-
-void KernelCode::optimise() {
-  if (optimising_.exchange(true) || services().debuggable)
-    return;
-  ExitGate::instance().unlessExiting([&] {
-    if (auto code = jit::compile(*program_, plan_, services(), jit::Tier::Optimised)) {
-      optimised_ = std::move(*code);
-      best_ = &optimised_;
-    }
-  });
+bool KernelCode::hasCodeFor(const std::array<unsigned, 3> &block) {
+  const std::lock_guard lock(mutex_);
+  return threadCode_ || vectorCode_.contains(jit::LaneLayout::of(block));
 }
 
 } // namespace opencuda::vgpu

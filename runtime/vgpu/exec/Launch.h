@@ -38,8 +38,13 @@ struct LaunchResult {
   std::string assertions;
 };
 
-/// Compiles the kernel unless that has been done; launch() does so too. Thread-safe.
+// These are thread-safe, and launch() does their work if it has not been done.
+
+/// Compiles the kernel as far as that does not depend on the launch, and so finds what it lacks.
 std::optional<Fault> compile(const Kernel &kernel);
+/// Compiles the rest.
+std::optional<Fault> prepare(const Kernel &kernel, const Launch &config);
+bool isPrepared(const Kernel &kernel, const Launch &config);
 
 /// Runs the kernel to its end, on the calling thread and on idle cores. Any number of threads may
 /// launch at once, and each launch makes progress whatever the others do.

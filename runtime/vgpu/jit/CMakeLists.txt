@@ -1,6 +1,6 @@
 opencuda_library(vgpu_jit
   SOURCES
-    Compiler.cpp Emitter.cpp Fusion.cpp Program.cpp
+    CodeCache.cpp Compiler.cpp Emitter.cpp Fusion.cpp Program.cpp
     host/Collectives.cpp host/FloatMath.cpp host/Matrix.cpp host/Texture.cpp
     instructions/Asynchronous.cpp
     instructions/Atomic.cpp instructions/Bits.cpp instructions/Compare.cpp
@@ -10,4 +10,6 @@ opencuda_library(vgpu_jit
     instructions/Video.cpp instructions/Warp.cpp
     thread/Control.cpp thread/Function.cpp thread/Kernel.cpp thread/Memory.cpp
     thread/StridedLoops.cpp
+    warp/Control.cpp warp/Flatten.cpp warp/LaneMachine.cpp warp/Meetings.cpp warp/Memory.cpp
+    warp/Order.cpp warp/Shapes.cpp warp/Values.cpp
   USES vgpu_ptx llvm)

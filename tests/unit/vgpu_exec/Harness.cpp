@@ -6,6 +6,14 @@
 
 namespace opencuda::vgpu::test {
 
+UsingEngine::UsingEngine(const char *engine) {
+  if (const char *before = std::getenv("OPENCUDA_ENGINE"))
+    before_ = before;
+  setenv("OPENCUDA_ENGINE", engine, 1);
+}
+
+UsingEngine::~UsingEngine() { setenv("OPENCUDA_ENGINE", before_.c_str(), 1); }
+
 Loaded::Loaded(const std::string &text) {
   auto loaded = Module::load(".version 9.0\n.target sm_100\n.address_size 64\n" + text,
                              [&](MemoryKind kind, std::size_t bytes, std::size_t) {
@@ -15,6 +23,10 @@ Loaded::Loaded(const std::string &text) {
     module = std::move(*loaded);
   else
     fault = loaded.error();
+}
+
+TieredCode &Loaded::codeFor(const Launch &config) const {
+  return **kernel().code->codeFor(config.block, 0);
 }
 
 LaunchResult Loaded::run(Launch config, Bits argument) const {
@@ -47,7 +59,7 @@ void inBothTiers(const Loaded &loaded, const Launch &config,
     const LaunchResult result = loaded.run(config, data.address);
     ASSERT_FALSE(result.fault) << result.fault->message;
     check(data);
-    loaded.kernel().code->optimise();
+    loaded.codeFor(config).optimise();
   }
 }
 

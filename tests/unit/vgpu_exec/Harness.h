@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/vgpu/exec/Launch.h"
+#include "runtime/vgpu/exec/TieredCode.h"
 
 #include <gmock/gmock.h>
 
@@ -23,6 +24,16 @@ public:
   const DeviceAddress address;
 };
 
+/// Modules that are loaded while one exists use that engine.
+class UsingEngine {
+public:
+  explicit UsingEngine(const char *engine);
+  ~UsingEngine();
+
+private:
+  std::string before_;
+};
+
 /// A module, whose text leaves out the header.
 class Loaded {
 public:
@@ -31,6 +42,7 @@ public:
   /// Its kernel `k`.
   const Kernel &kernel() const { return *module->findKernel("k"); }
   LaunchResult run(Launch config, Bits argument) const;
+  TieredCode &codeFor(const Launch &config) const;
 
   std::vector<std::unique_ptr<Pages>> memory;
   std::unique_ptr<Module> module;

@@ -121,6 +121,7 @@ TEST(Warp, VolatileSharedAccessesKeepLanesInStep) {
 }
 
 TEST(Turns, ThreadsShareAStridedLoopAndNoOther) {
+  const UsingEngine engine("thread");
   // Thread 0 sees whether thread 1 has started by the time that its own loop ends.
   const auto overtaken = [](const std::string &step) {
     return outputsOf(kernelWith("st.u32 [%mine+8], 1; mov.u32 %r2, 0; L: ld.u32 %out, [%data+12];"

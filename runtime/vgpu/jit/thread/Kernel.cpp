@@ -124,7 +124,8 @@ void KernelBuilder::checkStack(llvm::IRBuilder<> &ir, Value *bytes, llvm::BasicB
 
 // Checks take the place of guard pages, of which a process can have too few for a resident grid.
 CompiledKernel KernelBuilder::finish() {
-  CompiledKernel kernel{.synchronises = synchronises_};
+  CompiledKernel kernel;
+  kernel.synchronises = synchronises_;
   for (llvm::Function &function : module_) {
     for (const llvm::Instruction &instruction : llvm::instructions(function)) {
       kernel.frameBytes += spillBytes;
