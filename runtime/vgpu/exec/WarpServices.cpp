@@ -14,10 +14,19 @@ using Word = std::uint32_t;
 /// strand.
 constexpr unsigned pollsBeforeSplitting = 64;
 
-[[clang::preserve_all, clang::disable_tail_calls, gnu::target("avx2")]] void callRarely(
-    WarpState *state, std::uint64_t a, std::uint64_t b, std::uint64_t c, std::uint64_t d,
-    void (*service)(WarpState *, std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t)) {
-  service(state, a, b, c, d);
+/// Calls its sixth argument, under LLVM's preserve_all convention. Clang's own code for that ends
+/// by clearing the upper halves of the vectors that it has just restored.
+[[gnu::naked]] void callRarely() {
+  asm(R"(
+    .irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10; push %\r; .endr
+    sub $520, %rsp
+    .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; vmovups %ymm\n, 32*\n(%rsp); .endr
+    vzeroupper
+    call *%r9
+    .irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; vmovups 32*\n(%rsp), %ymm\n; .endr
+    add $520, %rsp
+    .irp r, r10, r9, r8, rdi, rsi, rdx, rcx, rax; pop %\r; .endr
+    ret)");
 }
 
 template <typename Test> Mask lanesWhere(Mask lanes, Test test) {
