@@ -1,5 +1,7 @@
 #include "offload/codegen/Backend.h"
 
+#include "offload/codegen/Tuning.h"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
@@ -22,6 +24,8 @@ void setLlvmOptions(const Options &options) {
   setLlvmOption("enable-memcpyopt-without-libcalls", "true");
   // OpenMP constructs are lowered before the optimiser runs, for a runtime that it does not know.
   setLlvmOption("openmp-opt-disable", "true");
+  // LLVM's own 75 repeats a body of twenty instructions twice, and nvcc does so eight times.
+  setLlvmOption("unroll-partial-threshold", "180");
   // libdevice asks these two through __nvvm_reflect, and LLVM's own answer is "approximate".
   std::string precise = options.approximateMath ? "0" : "1";
   setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_SQRT=" + precise);
@@ -111,6 +115,18 @@ void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline) const {
 
 void Backend::optimize(llvm::Module &module) const {
   runPasses(module, llvm::formatv("default<O{0}>,globaldce", optimization_).str());
+}
+
+void Backend::tuneMemoryAccesses(llvm::Module &module) const {
+  if (optimization_ < 2)
+    return;
+  widenSmallCopies(module);
+  restoreLastOffsets(module);
+  unrollStridedLoops(module);
+  // The back end vectorises too, but by then it has rewritten the addresses in loops, and it never
+  // learns how a shared array is aligned.
+  runPasses(module,
+            "function(infer-address-spaces,early-cse,infer-alignment,load-store-vectorizer)");
 }
 
 std::string Backend::emitPtx(llvm::Module &module) const {

@@ -22,6 +22,8 @@ public:
   /// Runs a pipeline written as for `opt -passes=`.
   void runPasses(llvm::Module &module, llvm::StringRef pipeline) const;
   void optimize(llvm::Module &module) const;
+  /// The last step before emitPtx: pointers then name their address spaces.
+  void tuneMemoryAccesses(llvm::Module &module) const;
   std::string emitPtx(llvm::Module &module) const;
 
 private:

@@ -86,6 +86,7 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   limitFusion(module);
   if (isOpenMP)
     openmp::guardLocalAtomics(module);
+  backend.tuneMemoryAccesses(module);
   return backend.emitPtx(module);
 }
 
