@@ -111,6 +111,19 @@ struct KernelArguments {
   std::uint32_t dynamicSharedBytes;
 };
 
+/// ConfigurationEnvironmentTy, with which a kernel's environment starts.
+struct KernelConfiguration {
+  static constexpr std::uint8_t spmdMode = 2;
+
+  std::uint8_t usesStateMachine;
+  std::uint8_t mayNest;
+  std::uint8_t mode;
+  std::int32_t threadBounds[2];
+  std::int32_t teamBounds[2];
+  std::int32_t reductionBytes;
+  std::int32_t reductionSlots;
+};
+
 /// The size of the KernelEnvironmentTy that Clang emits for each kernel.
 inline constexpr std::size_t kernelEnvironmentBytes = 48;
 

@@ -7,8 +7,8 @@ opencuda_runtime_library(opencuda-omp
     Allocators.cpp Binding.cpp Construct.cpp DeviceSettings.cpp Diagnosis.cpp Directives.cpp Gpu.cpp
     ImportRedirect.cpp Interop.cpp Libomptarget.cpp Program.cpp Routines.cpp StridedSections.cpp
     facade/Carrier.cpp facade/Devices.cpp facade/Facade.cpp facade/Memory.cpp facade/Modules.cpp
-    facade/Streams.cpp
-  USES opencuda-loader cuda_headers ${OPENCUDA_OMPTARGET_LIBRARY} ${OPENCUDA_OMP_LIBRARY}
+    facade/Streams.cpp facade/Teams.cpp
+  USES opencuda-loader targets cuda_headers ${OPENCUDA_OMPTARGET_LIBRARY} ${OPENCUDA_OMP_LIBRARY}
     Threads::Threads ${CMAKE_DL_LIBS})
 
 # libomptarget keeps pointers into this library, and is itself never unloaded.

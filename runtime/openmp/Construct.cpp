@@ -35,6 +35,13 @@ Construct::Construct(const char *kind, const Location *location, MapList maps)
   innermost = this;
 }
 
+Construct::Construct(const Location *location, const KernelArguments &arguments)
+    : Construct("target region", location,
+                {arguments.count, arguments.bases, arguments.begins, arguments.sizes,
+                 arguments.types, arguments.names}) {
+  kernelArguments_ = &arguments;
+}
+
 Construct::~Construct() { innermost = outer_; }
 
 Construct *Construct::current() { return innermost; }

@@ -17,6 +17,8 @@ std::string itemName(const MapList &maps, size_t item);
 class Construct {
 public:
   Construct(const char *kind, const Location *location, MapList maps = {});
+  /// A target region.
+  Construct(const Location *location, const KernelArguments &arguments);
   ~Construct();
   Construct(const Construct &) = delete;
   Construct &operator=(const Construct &) = delete;
@@ -29,6 +31,8 @@ public:
   /// "'a[0:n]'" for the list item that starts at `address`, or else the address.
   std::string nameOf(std::uintptr_t address) const;
 
+  /// Null unless it is a target region.
+  const KernelArguments *kernelArguments() const { return kernelArguments_; }
   /// Takes the kernel's parameters from libomptarget's packed buffer, and points at each.
   std::vector<void *> keepParameters(const void *buffer);
   /// The pointers that the kernel got untranslated, because nothing was mapped where they point.
@@ -38,6 +42,7 @@ private:
   const char *kind_;
   const Location *location_;
   MapList maps_;
+  const KernelArguments *kernelArguments_ = nullptr;
   std::vector<void *> parameters_;
   Construct *outer_;
 };

@@ -58,9 +58,7 @@ DATA_DIRECTIVE(update, update, "target update")
 OPENCUDA_EXPORT int __tgt_target_kernel(const Location *location, std::int64_t requested,
                                         std::int32_t teams, std::int32_t threads, void *region,
                                         KernelArguments *arguments) {
-  const Construct construct("target region", location,
-                            {arguments->count, arguments->bases, arguments->begins,
-                             arguments->sizes, arguments->types, arguments->names});
+  const Construct construct(location, *arguments);
   const Gpu *gpu = Gpu::forConstruct(requested);
   if (!gpu)
     return 1;

@@ -2,6 +2,7 @@
 // do not run on the consumer Blackwell parts, which have major 12.
 #pragma once
 
+#include "targets/LaunchShape.h"
 #include "targets/Processor.h"
 
 namespace opencuda::targets::sm_100 {
@@ -22,5 +23,8 @@ inline constexpr Processor members[] = {
                 .barriersPerMultiprocessor = 64},
      .product = {.name = "NVIDIA B300", .multiprocessors = 148, .memoryGiB = 270}},
 };
+
+/// For memory of about 8 TB/s.
+inline constexpr LaunchTuning launchTuning = {.iterationsPerThread = 16};
 
 } // namespace opencuda::targets::sm_100

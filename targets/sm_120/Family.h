@@ -1,6 +1,7 @@
 // Blackwell for desktops and workstations: Ada's residency limits, with no tensor memory.
 #pragma once
 
+#include "targets/LaunchShape.h"
 #include "targets/Processor.h"
 
 namespace opencuda::targets::sm_120 {
@@ -21,5 +22,8 @@ inline constexpr Processor members[] = {
                 .barriersPerMultiprocessor = 24},
      .product = {.name = "NVIDIA GB10", .multiprocessors = 48, .memoryGiB = 128}},
 };
+
+/// For memory of about 2 TB/s.
+inline constexpr LaunchTuning launchTuning = {.iterationsPerThread = 4};
 
 } // namespace opencuda::targets::sm_120

@@ -2,6 +2,7 @@
 // tensor cores, but no asynchronous copies, no bf16 and no warp-wide reductions.
 #pragma once
 
+#include "targets/LaunchShape.h"
 #include "targets/Processor.h"
 
 namespace opencuda::targets::sm_75 {
@@ -17,5 +18,8 @@ inline constexpr Processor members[] = {
                 .smallestCarveout = 32 * KiB},
      .product = {.name = "NVIDIA T4", .multiprocessors = 40, .memoryGiB = 16}},
 };
+
+/// For memory of about 0.3 TB/s.
+inline constexpr LaunchTuning launchTuning = {.iterationsPerThread = 2};
 
 } // namespace opencuda::targets::sm_75

@@ -2,6 +2,7 @@
 // sm_80 cubin runs on all of them but the Tegra parts.
 #pragma once
 
+#include "targets/LaunchShape.h"
 #include "targets/Processor.h"
 
 namespace opencuda::targets::sm_80 {
@@ -40,5 +41,8 @@ inline constexpr Processor members[] = {
                 .sharedBytesPerMultiprocessor = 100 * KiB},
      .product = {.name = "NVIDIA GeForce RTX 4090", .multiprocessors = 128, .memoryGiB = 24}},
 };
+
+/// For memory of about 2 TB/s.
+inline constexpr LaunchTuning launchTuning = {.iterationsPerThread = 4};
 
 } // namespace opencuda::targets::sm_80

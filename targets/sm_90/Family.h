@@ -2,6 +2,7 @@
 // sm_90a, which no later GPU runs.
 #pragma once
 
+#include "targets/LaunchShape.h"
 #include "targets/Processor.h"
 
 namespace opencuda::targets::sm_90 {
@@ -15,5 +16,8 @@ inline constexpr Processor members[] = {
                 .barriersPerMultiprocessor = 64},
      .product = {.name = "NVIDIA H100", .multiprocessors = 132, .memoryGiB = 80}},
 };
+
+/// For memory of about 3 TB/s.
+inline constexpr LaunchTuning launchTuning = {.iterationsPerThread = 8};
 
 } // namespace opencuda::targets::sm_90

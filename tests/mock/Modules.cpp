@@ -111,6 +111,13 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
   return CUDA_SUCCESS;
 }
 
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, CUfunction function,
+                                                              int threads, size_t, unsigned) {
+  demand(function->context == currentContext(), "a kernel is asked about in its own context");
+  *blocks = 2048 / threads;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuFuncGetParamInfo(CUfunction, size_t, size_t *, size_t *) {
   demand(setting("MOCK_VERSION", 13000) >= 12040, "cuFuncGetParamInfo came with r550");
   return CUDA_ERROR_NOT_SUPPORTED;

@@ -9,9 +9,11 @@
 #include "runtime/openmp/DeviceSettings.h"
 #include "runtime/openmp/facade/Carrier.h"
 #include "runtime/openmp/facade/Facade.h"
+#include "runtime/openmp/facade/Teams.h"
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 namespace opencuda::openmp::facade {
 namespace {
@@ -32,6 +34,8 @@ struct Module {
   Program &program;
   Result<CUmodule, loader::LoadFailure> real;
   unsigned generation = gpu.device().generation();
+  /// By the kernels' names.
+  std::map<std::string_view, KernelConfiguration> configurations;
 };
 
 struct Kernel {
@@ -39,6 +43,7 @@ struct Kernel {
   /// Null if the module did not load.
   CUfunction real = nullptr;
   std::once_flag parametersChecked;
+  Teams teams;
 };
 
 Kernel &kernelOf(CUfunction handle) { return *reinterpret_cast<Kernel *>(handle); }
@@ -111,13 +116,18 @@ void fillRuntimeVariables(const Module &module) {
 }
 
 /// An `ompx_bare` kernel has no environment, and zeros say just that.
-void fillEnvironments(const Module &module, void *carrier) {
+void fillEnvironments(Module &module, void *carrier) {
   const std::span<const Entry> entries = module.program.entries;
-  for (size_t index = 0; index < entries.size(); ++index)
-    if (entries[index].isKernel())
-      if (const CUdeviceptr source = findVariable(module, environmentName(entries[index]).c_str()))
-        module.gpu.require("copy data out", driver().cuMemcpyDtoH, environmentIn(carrier, index),
-                           source, kernelEnvironmentBytes);
+  for (size_t index = 0; index < entries.size(); ++index) {
+    const Entry &entry = entries[index];
+    if (!entry.isKernel())
+      continue;
+    void *environment = environmentIn(carrier, index);
+    if (const CUdeviceptr source = findVariable(module, environmentName(entry).c_str()))
+      module.gpu.require("copy data out", driver().cuMemcpyDtoH, environment, source,
+                         kernelEnvironmentBytes);
+    std::memcpy(&module.configurations[entry.name], environment, sizeof(KernelConfiguration));
+  }
 }
 
 CUresult loadModule(CUmodule *handle, const void *carrier, unsigned, CUjit_option *, void **) {
@@ -166,7 +176,7 @@ CUresult getGlobal(CUdeviceptr *address, size_t *bytes, CUmodule handle, const c
 
 CUresult getFunction(CUfunction *function, CUmodule handle, const char *name) {
   Module &module = *reinterpret_cast<Module *>(handle);
-  auto *kernel = new Kernel{.module = module};
+  auto *kernel = new Kernel{.module = module, .teams = {module.gpu, module.configurations[name]}};
   if (module.real)
     kernel->real = findKernel(module, name);
   if (module.real && !kernel->real)
@@ -226,10 +236,11 @@ CUresult launch(CUfunction function, unsigned gridX, unsigned gridY, unsigned gr
   Kernel &kernel = launchable(function);
   Gpu &gpu = kernel.module.gpu;
   Construct *region = Construct::current();
-  if (!region || extra[0] != CU_LAUNCH_PARAM_BUFFER_POINTER)
+  if (!region || !region->kernelArguments() || extra[0] != CU_LAUNCH_PARAM_BUFFER_POINTER)
     fail("a kernel was launched by code that OpenCUDA did not compile and link");
   std::vector<void *> parameters = region->keepParameters(extra[1]);
   std::call_once(kernel.parametersChecked, checkParameterCount, kernel, parameters.size());
+  gridX = kernel.teams.choose(kernel.real, *region->kernelArguments(), gridX, blockX);
   loader::logLaunch(
       gpu.device(),
       {region->label(), {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, sharedBytes});
