@@ -1,5 +1,3 @@
-# Only `make bench` and `make gpu-check` build these, so configuring needs no OpenCL.
-
 opencuda_library(workloads SOURCES Cuda.cpp Race.cpp Workloads.cpp USES opencuda-driver cuda_headers)
 
 add_custom_command(OUTPUT sm_90.fatbin
@@ -13,3 +11,13 @@ configure_file(Rewrites.cl . COPYONLY)
 add_executable(beside-pocl BesidePocl.cpp Pocl.cpp sm_90.fatbin)
 target_link_libraries(beside-pocl PRIVATE workloads OpenCL)
 add_dependencies(beside-pocl opencuda-vgpu)
+
+gpu_benchmark(ours.fatbin BY ${by_opencuda} FROM Kernels.cu)
+gpu_benchmark(nvcc.fatbin BY ${by_nvcc} FROM Kernels.cu FLAGS -fatbin)
+gpu_benchmark(beside-nvcc BY ${by_opencuda} FROM BesideNvcc.cpp OpenMP.cpp $<TARGET_FILE:workloads>
+  FLAGS -std=c++20 -lcuda)
+add_custom_target(beside-nvcc
+  DEPENDS ${gpu_folder}/beside-nvcc ${gpu_folder}/ours.fatbin ${gpu_folder}/nvcc.fatbin)
+add_dependencies(beside-nvcc opencuda-omp)
+
+add_custom_target(kernel-benchmarks DEPENDS beside-pocl mock_driver)

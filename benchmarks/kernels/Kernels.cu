@@ -34,8 +34,7 @@ __device__ int warpScan(int value) {
 } // namespace
 
 KERNEL void saxpy(float *y, const float *x, float a, int n) {
-  const int stride = gridDim.x * blockDim.x;
-  for (int i = threadX(); i < n; i += stride)
+  for (int i = threadX(); i < n; i += gridDim.x * blockDim.x)
     y[i] = a * x[i] + y[i];
 }
 

@@ -21,16 +21,17 @@ double secondsPerLaunch(const Contender &contender, int launches, Clock clock) {
   return (now(clock) - start) / launches;
 }
 
+/// Host arithmetic checks the first contender, and that one checks the others.
 void checkResults(const Workload &workload, std::span<const Contender> contenders) {
   Bytes first;
   for (const Contender &contender : contenders) {
     const Bytes result = contender.compute();
-    if (const std::string mistake = findMistake(workload, result); !mistake.empty())
+    const std::string mistake =
+        first.empty() ? findMistake(workload, result) : findDifference(workload, result, first);
+    if (!mistake.empty())
       fail(contender.name + ": " + mistake);
     if (first.empty())
       first = result;
-    else if (const std::string text = findDifference(workload, result, first); !text.empty())
-      fail(contender.name + ": " + text + " as from " + contenders[0].name);
   }
 }
 

@@ -1,19 +1,11 @@
-# Google Benchmark programs built by our own driver, for real and virtual GPUs alike.
 find_library(OPENCUDA_BENCHMARK_LIBRARY benchmark REQUIRED)
-set(OPENCUDA_BENCHMARK_ARCHS all-major CACHE STRING "What the runtime benchmarks are built for")
 
-file(GLOB headers *.h)
+gpu_benchmark(calls BY ${by_opencuda} FROM Calls.cu FLAGS ${OPENCUDA_BENCHMARK_LIBRARY})
+gpu_benchmark(calls-nvidia BY ${by_nvcc} FROM Calls.cu FLAGS -lbenchmark)
+gpu_benchmark(stream.o BY ${by_nvcc} FROM Stream.cu FLAGS -c)
+gpu_benchmark(stream BY ${by_opencuda} FROM StreamOpenMP.cpp ${gpu_folder}/stream.o)
+configure_file(run.sh ${gpu_folder} COPYONLY)
 
-function(runtime_benchmark program)
-  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
-  add_custom_command(OUTPUT ${program}
-    COMMAND opencuda --offload-arch=${OPENCUDA_BENCHMARK_ARCHS} -O3 -Wall -Werror
-      ${sources} ${OPENCUDA_BENCHMARK_LIBRARY} -o ${program}
-    DEPENDS ${sources} ${headers} opencuda opencuda-cudart opencuda-omp opencuda-vgpu
-    VERBATIM)
-endfunction()
-
-runtime_benchmark(calls Calls.cu)
-runtime_benchmark(triad Triad.cu TriadOpenMP.cpp)
-
-add_custom_target(runtime-benchmarks DEPENDS calls triad)
+add_custom_target(runtime-benchmarks
+  DEPENDS ${gpu_folder}/calls ${gpu_folder}/calls-nvidia ${gpu_folder}/stream)
+add_dependencies(runtime-benchmarks beside-nvcc opencuda-cudart opencuda-omp opencuda-vgpu)

@@ -10,7 +10,7 @@ export OPENCUDA_BUILD=${OPENCUDA_BUILD:-$root/build}
 # shellcheck source=tests/program-variants.sh
 source "$root/tests/program-variants.sh"
 
-size_limit=55000000
+size_limit=60000000
 # A cubin for each family, and PTX for whatever comes later.
 archs=sm_80,sm_90,sm_100,sm_120
 
@@ -44,7 +44,7 @@ copy_libraries() {
   local library place
   mkdir -p "$folder"/{lib,system/libc}
   cp "$OPENCUDA_BUILD"/lib/opencuda/*.so.1 "$folder/lib"
-  find "$folder" -type f -executable -exec ldd {} + |
+  find "$folder" -type f -executable ! -name '*.sh' -exec ldd {} + |
     sed -n 's|.*[[:space:]]\(/.*\) (0x.*|\1|p' | sort -u |
     while read -r library; do
       case ${library##*/} in
@@ -94,9 +94,8 @@ else
   rm -rf "$folder"
   build_programs "$root"/tests/programs/*/* "$root"/samples/*.c* \
     "$OPENCUDA_BUILD/tests/nesting/nestings.c"
-  mkdir "$folder/benchmarks"
-  find "$OPENCUDA_BUILD/benchmarks" -name CMakeFiles -prune -o -type f -executable \
-    -exec cp {} "$folder/benchmarks" \;
+  cp -r "$OPENCUDA_BUILD/benchmarks/gpu" "$folder/benchmarks"
+  rm "$folder"/benchmarks/*.o
 fi
 copy_libraries
 cp "$root/tests/gpu-check/run" "$folder"
