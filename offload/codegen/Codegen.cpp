@@ -1,6 +1,7 @@
 #include "offload/codegen/Codegen.h"
 
 #include "offload/codegen/Backend.h"
+#include "offload/codegen/CallerLines.h"
 #include "offload/codegen/Link.h"
 #include "offload/codegen/Math.h"
 #include "offload/codegen/Printf.h"
@@ -84,6 +85,7 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
     return error;
   translatePrintfFormats(module);
   limitFusion(module);
+  attributeToCallers(module);
   if (isOpenMP)
     openmp::guardLocalAtomics(module);
   backend.tuneMemoryAccesses(module);
