@@ -37,7 +37,7 @@ fuzz: all
 
 bench: all
 	@scripts/setup.sh bench
-	$(build) runtime-benchmarks
+	$(build) runtime-benchmarks kernel-benchmarks
 	benchmarks/run.sh
 
 gpu-check: all

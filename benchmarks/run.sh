@@ -5,7 +5,10 @@ here=$(cd "$(dirname "$0")" && pwd)
 export OPENCUDA_BUILD=${OPENCUDA_BUILD:-$here/../build}
 
 "$here/build/compare.sh"
-for program in calls triad; do
-  echo
-  "$OPENCUDA_BUILD/benchmarks/runtime/$program"
-done
+echo
+"$here/kernels/quality.sh"
+"$OPENCUDA_BUILD/benchmarks/kernels/beside-pocl"
+echo
+"$here/startup/measure.sh"
+echo
+"$OPENCUDA_BUILD/benchmarks/gpu/run.sh"
