@@ -44,7 +44,8 @@ Checked<std::shared_ptr<UserObject>> findObject(CUuserObject handle, unsigned co
 
 CUresult release(UserObject &object, unsigned count) {
   TRY(require(count <= object.references, "the caller has fewer references than that"));
-  if ((object.references -= count) == 0)
+  object.references -= count;
+  if (!object.references)
     object.whileReferenced = nullptr;
   return CUDA_SUCCESS;
 }
@@ -99,7 +100,8 @@ CUresult cuGraphReleaseUserObject(CUgraph graphHandle, CUuserObject handle, unsi
   const auto held = graph->userObjects.find(TRY(findObject(handle, count)));
   TRY(require(held != graph->userObjects.end() && count <= held->second,
               "the graph has fewer references than that"));
-  if ((held->second -= count) == 0)
+  held->second -= count;
+  if (!held->second)
     graph->userObjects.erase(held);
   return CUDA_SUCCESS;
 }
