@@ -70,6 +70,14 @@ require_toolkit() {
       "Then run 'make clean', and this again."
 }
 
+require_nvidia_tools() {
+  PATH=$PATH:$own_toolkit/bin
+  { command -v nvcc && command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
+    install_from_conda_forge cuda-nvcc-tools cuda-cuobjdump cuda-nvdisasm ||
+    stop "this needs NVIDIA's nvcc, cuobjdump and nvdisasm." \
+      "Put them, or micromamba or conda, on the PATH and run this again."
+}
+
 case ${1:-} in
 build)
   need cmake cmake
@@ -110,11 +118,7 @@ test)
   need xz-utils xz
   need zsh zsh
   install_debian_packages
-  PATH=$PATH:$own_toolkit/bin
-  { command -v nvcc && command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
-    install_from_conda_forge cuda-nvcc-tools cuda-cuobjdump cuda-nvdisasm ||
-    stop "the tests need NVIDIA's nvcc, cuobjdump and nvdisasm." \
-      "Put them, or micromamba or conda, on the PATH and run this again."
+  require_nvidia_tools
   ;;
 lint)
   require_toolkit
@@ -123,20 +127,23 @@ lint)
   need clang-format-22 clang-format-22
   need clang-tidy-22 clang-tidy-22
   need shellcheck shellcheck
+  need opencl-c-headers /usr/include/CL/cl.h
   install_debian_packages
   ;;
 bench)
   require_toolkit
   need time /usr/bin/time
   need jq jq
-  need ocl-icd-opencl-dev /usr/include/CL/cl.h
+  need ocl-icd-opencl-dev /usr/lib/x86_64-linux-gnu/libOpenCL.so
   need pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd
   install_debian_packages
+  require_nvidia_tools
   ;;
 gpu-check)
   require_toolkit
   need xz-utils xz
   install_debian_packages
+  require_nvidia_tools
   ;;
 *)
   stop "usage: $0 build|test|lint|bench|gpu-check"
