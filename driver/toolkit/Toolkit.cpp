@@ -41,7 +41,8 @@ void addRootsOnPath(llvm::StringRef program, std::vector<Candidate> &candidates)
   const std::string path = Process::GetEnv("PATH").value_or("");
   for (const llvm::StringRef folder : llvm::split(path, ':'))
     if (llvm::SmallString<128> real; !fs::real_path(joinPath(folder, program), real))
-      candidates.push_back({parent_path(parent_path(real)).str(), (program + " on the PATH").str()});
+      candidates.push_back(
+          {parent_path(parent_path(real)).str(), (program + " on the PATH").str()});
 }
 
 std::vector<Candidate> candidateRoots() {
@@ -49,13 +50,14 @@ std::vector<Candidate> candidateRoots() {
   for (const char *variable : toolkitVariables)
     if (const auto root = Process::GetEnv(variable))
       candidates.push_back({*root, variable, /*chosen=*/true});
-  for (const char *root : {"/opt/cuda", "/usr/local/cuda"})
+  addRootsOnPath("ptxas", candidates);
+  for (const char *root : {"/usr/local/cuda", "/opt/cuda"})
     candidates.push_back({root, "its usual place"});
-  for (const char *program : {"nvcc", "ptxas"})
-    addRootsOnPath(program, candidates);
+  addRootsOnPath("nvcc", candidates);
   const std::string home = Process::GetEnv("HOME").value_or("");
-  candidates.push_back({Process::GetEnv("XDG_DATA_HOME").value_or(home + "/.local/share") + "/opencuda/cuda",
-                        "the place where make installs one"});
+  candidates.push_back(
+      {Process::GetEnv("XDG_DATA_HOME").value_or(home + "/.local/share") + "/opencuda/cuda",
+       "the place where make installs one"});
   return candidates;
 }
 
@@ -113,7 +115,7 @@ llvm::Expected<Toolkit> openToolkit(const Candidate &candidate, llvm::StringRef 
                    "\n  name CUDA 12 or later with --cuda-path=FOLDER");
 
   Toolkit toolkit{.root = std::string(root),
-.foundBy = candidate.foundBy,
+                  .foundBy = candidate.foundBy,
                   .version = *version,
                   .libdevice = joinPath(root, "nvvm/libdevice/libdevice.10.bc")};
   if (llvm::Error error = findAssembler(ptxas.empty() ? joinPath(root, "bin/ptxas") : ptxas.str())

@@ -15,7 +15,7 @@ namespace opencuda {
 inline constexpr targets::CudaVersion ourCudaVersion = 13000;
 
 /// In the order in which they are tried.
-inline constexpr const char *toolkitVariables[] = {"CUDA_PATH", "CUDA_HOME"};
+inline constexpr const char *toolkitVariables[] = {"CUDA_HOME", "CUDA_PATH"};
 
 struct Toolkit {
   std::string root;

@@ -35,14 +35,18 @@ export PATH=$PWD/nvcc/bin:$PATH CUDA_PATH=$PWD/path CUDA_HOME=$PWD/home
 finds toolkit opencuda doctor --quick --cuda-path nvcc
 prints "/nvcc, found through --cuda-path"
 finds toolkit opencuda doctor --quick
-prints "/path, found through CUDA_PATH"
-unset CUDA_PATH
-finds toolkit opencuda doctor --quick
 prints "/home, found through CUDA_HOME"
 unset CUDA_HOME
 finds toolkit opencuda doctor --quick
-if [[ -e /opt/cuda/include/cuda.h || -e /usr/local/cuda/include/cuda.h ]]; then
-  prints "found through its usual place"
-else
-  prints "/nvcc, found through nvcc on the PATH"
-fi
+prints "/path, found through CUDA_PATH"
+unset CUDA_PATH
+finds toolkit opencuda doctor --quick
+prints "/nvcc, found through ptxas on the PATH"
+
+# strace makes the toolkits at the fixed places look absent.
+mkdir links && ln -s "$PWD/nvcc/bin/nvcc" links
+hidden=()
+for header in {/usr/local,/opt}/cuda/{,targets/x86_64-linux/}include/cuda.h; do hidden+=(-P "$header"); done
+finds toolkit strace -qq -o /dev/null -e trace=%file -e inject=%file:error=ENOENT "${hidden[@]}" \
+  env PATH="$PWD/links" "$OPENCUDA_BUILD/bin/opencuda" doctor --quick
+prints "/nvcc, found through nvcc on the PATH"
