@@ -1,0 +1,1 @@
+opencuda_library(diagnostics SOURCES Capture.cpp Diagnostic.cpp USES support)

@@ -1,0 +1,1 @@
+opencuda_library(project SOURCES Project.cpp USES toolkit)

@@ -1,0 +1,26 @@
+// Sources that come with no build system, and the flags that their text calls for.
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <string>
+#include <vector>
+
+namespace opencuda {
+
+struct Project {
+  std::vector<std::string> sources;
+  /// The .cuh files.
+  std::vector<std::string> cudaHeaders;
+  std::vector<std::string> compileFlags;
+  std::vector<std::string> linkFlags;
+};
+
+/// By its name: C, C++ or CUDA.
+bool isSource(llvm::StringRef path);
+
+/// Each path is a source or a folder, which is searched to any depth but for hidden folders and
+/// those that CMake builds in.
+llvm::Expected<Project> readProject(llvm::ArrayRef<std::string> paths);
+
+} // namespace opencuda

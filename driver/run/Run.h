@@ -1,0 +1,9 @@
+#pragma once
+
+#include "driver/support/Subcommand.h"
+
+namespace opencuda::run {
+
+extern const Subcommand command;
+
+} // namespace opencuda::run
