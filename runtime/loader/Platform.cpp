@@ -146,6 +146,14 @@ Result<Platform> startNvidia() {
                       virtualHint);
 }
 
+void noteVirtualOnlyVariables() {
+  for (const auto &[name, option] :
+       {std::pair("OPENCUDA_CHECK", "--check"), {"OPENCUDA_DEBUG", "--debug"}})
+    if (const char *value = std::getenv(name); value && *value)
+      printNote(std::string(name) + " does not apply to a real GPU; use `opencuda run " + option +
+                "`, or set OPENCUDA_DEVICES=virtual");
+}
+
 Platform discover() {
   if (!settings())
     return unusable(CUDA_ERROR_NOT_INITIALIZED, settings().error().message);
@@ -154,8 +162,10 @@ Platform discover() {
     return startVirtual(request.sms);
 
   const Result<Platform> real = startNvidia();
-  if (real)
+  if (real) {
+    noteVirtualOnlyVariables();
     return *real;
+  }
   const std::string noDriver = "no NVIDIA driver (" + real.error().message + ")";
   if (request.mode == DeviceRequest::Mode::Real)
     return unusable(CUDA_ERROR_NO_DEVICE,

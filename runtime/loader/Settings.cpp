@@ -9,8 +9,6 @@
 namespace opencuda::loader {
 namespace {
 
-constexpr const char *unsupportedVariables[] = {"OPENCUDA_CHECK"};
-
 /// Open MPI, MPICH and its kin, MVAPICH, and Slurm. Slurm's is last, since all the ranks that
 /// mpirun starts inside a Slurm job inherit the same value of it.
 constexpr const char *rankVariables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
@@ -79,9 +77,6 @@ Result<std::optional<LocalRank>> readBinding() {
 }
 
 Result<Settings> readSettings() {
-  for (const char *name : unsupportedVariables)
-    if (!variable(name).empty())
-      return Failure{std::string(name) + " is not supported yet; unset it"};
   const auto devices = parseDeviceRequest(variable("OPENCUDA_DEVICES"));
   if (!devices)
     return devices.error();

@@ -17,8 +17,10 @@ for program in ./cuda ./openmp; do
 
   fails on sm_81 $program
   prints "OPENCUDA_DEVICES=virtual:sm_81: 'sm_81' is not a GPU" "sm_80, sm_86"
-  fails env OPENCUDA_CHECK=all $program
-  prints "OPENCUDA_CHECK is not supported yet"
+  fails env OPENCUDA_CHECK=races $program
+  prints "OPENCUDA_CHECK=races: 'races' is not a check"
+  fails on_mock MOCK_VERSION=11080 OPENCUDA_CHECK=all $program
+  prints "OPENCUDA_CHECK does not apply to a real GPU"
   fails env OPENCUDA_BIND=rank $program
   prints "OPENCUDA_BIND=rank: expected local-rank or none"
 
