@@ -93,6 +93,9 @@ std::optional<OpenFailure> openNvidiaDriver() {
     const std::string message = dlerror();
     return OpenFailure{message.starts_with(std::string(nvidiaLibraryName) + ":"), message};
   }
+  // That one passes its calls back to this loader.
+  if (dlsym(library, "opencudaDriverStandIn"))
+    return OpenFailure{.absent = true};
   bindTable(library);
   return std::nullopt;
 }
