@@ -116,8 +116,8 @@ Result<LogTopics> parseLogTopics(std::string_view text) {
       topics.select = true;
     else if (topic == "launch")
       topics.launch = true;
-    else
-      return badValue("OPENCUDA_LOG", text, "expected select, launch or select,launch");
+    else if (topic != "engine") // The virtual GPU looks for that one itself.
+      return badValue("OPENCUDA_LOG", text, "expected select, launch, engine or a list of them");
   }
   return topics;
 }
