@@ -1,16 +1,19 @@
 #include "driver/compile/Compile.h"
 #include "driver/deploy/Subcommands.h"
+#include "driver/editor/Subcommands.h"
 #include "driver/inspect/Inspect.h"
 #include "driver/lint/Lint.h"
 #include "driver/nvcc/Nvcc.h"
+#include "driver/run/Run.h"
 
 #include <llvm/Support/Path.h>
 
 int main(int argc, const char **argv) {
   using namespace opencuda;
   const std::vector<const Subcommand *> subcommands = {
-      &deploy::devicesCommand, &deploy::occupancyCommand, &deploy::bundleCommand,
-      &deploy::doctorCommand, &lint::subcommand};
+      &deploy::devicesCommand, &deploy::occupancyCommand,   &deploy::bundleCommand,
+      &deploy::doctorCommand,  &lint::subcommand,           &run::command,
+      &editor::editorCommand,  &editor::diagnosticsCommand, &editor::completionCommand};
 
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.

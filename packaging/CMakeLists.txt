@@ -16,3 +16,15 @@ add_executable(bundle-launcher Launcher.c)
 set_target_properties(bundle-launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${OPENCUDA_RUNTIME_DIR})
 add_dependencies(opencuda bundle-launcher)
 install(TARGETS bundle-launcher DESTINATION ${OPENCUDA_RUNTIME_SUBDIR})
+
+# Where each shell looks under a prefix.
+set(bash_completion ${PROJECT_BINARY_DIR}/share/bash-completion/completions)
+set(zsh_completion ${PROJECT_BINARY_DIR}/share/zsh/site-functions)
+file(MAKE_DIRECTORY ${bash_completion} ${zsh_completion})
+add_custom_command(OUTPUT ${bash_completion}/opencuda ${zsh_completion}/_opencuda
+  COMMAND opencuda completion bash > ${bash_completion}/opencuda
+  COMMAND opencuda completion zsh > ${zsh_completion}/_opencuda
+  DEPENDS opencuda)
+add_custom_target(completion ALL DEPENDS ${bash_completion}/opencuda ${zsh_completion}/_opencuda)
+install(FILES ${bash_completion}/opencuda DESTINATION share/bash-completion/completions)
+install(FILES ${zsh_completion}/_opencuda DESTINATION share/zsh/site-functions)
