@@ -1,217 +1,245 @@
 #include "driver/binary/Contents.h"
 
-#include "driver/options/DeviceSettings.h"
+#include "driver/binary/DeviceSections.h"
+#include "driver/binary/Names.h"
+#include "driver/binary/Wheel.h"
 #include "driver/support/Errors.h"
+#include "offload/image/Bytes.h"
 #include "offload/image/Cubin.h"
 #include "offload/image/Fatbin.h"
-#include "offload/image/Selection.h"
-#include "targets/Processor.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/BinaryFormat/Magic.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/Path.h>
+
+#include <map>
 
 namespace opencuda::binary {
 namespace {
 
 using llvm::Error;
+using llvm::MemoryBufferRef;
 using llvm::StringRef;
-using Modules = std::vector<Module>;
 
-constexpr StringRef fatbinSection = ".nv_fatbin";
-/// Where nvcc -rdc keeps code that is not linked yet.
-constexpr StringRef relocatableFatbinSection = "__nv_relfatbin";
-constexpr StringRef stockClangSection = ".llvm.offloading";
-constexpr size_t fatbinHeaderBytes = 16;
-
-Entry entryFor(const image::Image &image) { return {.image = image, .candidates = {image}}; }
-
-Error addFatbins(StringRef bytes, Modules &modules) {
-  // The linker pads between the containers of different objects.
-  while (!(bytes = bytes.ltrim('\0')).empty()) {
-    const size_t size = bytes.size() < fatbinHeaderBytes ? 0 : image::fatbinAt(bytes.data()).size();
-    const auto images = image::readFatbin(bytes.take_front(size));
-    if (!images)
-      return failure(images.error().message);
-    if (!images->empty())
-      llvm::transform(*images, std::back_inserter(modules.emplace_back().entries), entryFor);
-    bytes = bytes.substr(size);
-  }
-  return Error::success();
-}
-
-llvm::Expected<Entry> bitcodeEntry(embed::DeviceUnit source) {
-  auto settings = StoredSettings::decode(source.settings);
-  if (!settings)
-    return failure("device code is damaged: " + toString(settings.takeError()));
-  Entry entry = {.unit = std::make_shared<const embed::DeviceUnit>(std::move(source))};
-  const embed::DeviceUnit &unit = *entry.unit;
-  entry.image = {
-      .arch = unit.arch, .model = unit.model, .stored = unit.bitcode, .size = unit.bitcode.size()};
-  for (const targets::Arch arch : settings->uses.cubins)
-    entry.candidates.push_back({.kind = image::Kind::Cubin, .arch = arch});
-  if (settings->uses.jit)
-    entry.candidates.push_back({.kind = image::Kind::Ptx, .arch = unit.arch});
-  return entry;
-}
-
-Error addDeviceUnits(StringRef section, Modules &modules) {
-  auto units = embed::readDeviceUnits(section);
-  if (!units)
-    return units.takeError();
-  std::map<std::pair<std::string, image::Model>, size_t> moduleOf;
-  for (embed::DeviceUnit &unit : *units) {
-    const auto [place, isNew] = moduleOf.try_emplace({unit.object, unit.model}, modules.size());
-    auto entry = bitcodeEntry(std::move(unit));
-    if (!entry)
-      return entry.takeError();
-    (isNew ? modules.emplace_back() : modules[place->second]).entries.push_back(std::move(*entry));
-  }
-  return Error::success();
-}
-
-Error addSection(const llvm::object::SectionRef &section, StringRef name, Modules &modules) {
-  auto bytes = section.getContents();
-  if (!bytes)
-    return failure("section " + name + " is damaged: " + toString(bytes.takeError()));
-  return name == embed::deviceUnitSection ? addDeviceUnits(*bytes, modules)
-                                          : addFatbins(*bytes, modules);
-}
-
-Error addObject(llvm::MemoryBufferRef buffer, Modules &modules) {
-  auto object = llvm::object::ObjectFile::createELFObjectFile(buffer);
-  if (!object)
-    return failure("the ELF file is damaged: " + toString(object.takeError()));
-  std::map<StringRef, std::vector<llvm::object::SectionRef>> sections;
-  for (const llvm::object::SectionRef &section : (*object)->sections()) {
-    auto name = section.getName();
-    if (!name)
-      return failure("the ELF file is damaged: " + toString(name.takeError()));
-    sections[*name].push_back(section);
-  }
-  if (sections.empty())
-    return failure("the ELF file has no section table, so its GPU code cannot be found");
-  // A linked file may keep the inputs of its device link beside the result.
-  if (sections.contains(fatbinSection))
-    sections.erase(relocatableFatbinSection);
-  for (const StringRef name :
-       {fatbinSection, relocatableFatbinSection, StringRef(embed::deviceUnitSection)})
-    for (const llvm::object::SectionRef &section : sections[name])
-      if (Error error = addSection(section, name, modules))
-        return error;
-  if (sections.contains(stockClangSection))
-    warn(buffer.getBufferIdentifier() + ": the images in " + stockClangSection +
-         " are from another compiler and are not listed");
-  return Error::success();
-}
-
-Error addBareImage(StringRef bytes, Modules &modules) {
-  const auto image = image::readBareImage(bytes);
-  if (!image)
-    return failure(image.error().message);
-  modules.push_back({.entries = {entryFor(*image)}});
-  return Error::success();
-}
+/// An object in an archive in a wheel is two deep.
+constexpr unsigned mostNesting = 8;
+constexpr std::uint64_t mostImagesGiB = 64;
 
 bool isElf(StringRef bytes) { return bytes.starts_with(llvm::ELF::ElfMagic); }
 
-Error addElf(llvm::MemoryBufferRef buffer, Modules &modules) {
-  constexpr size_t machineOffset = offsetof(llvm::ELF::Elf64_Ehdr, e_machine);
-  const StringRef bytes = buffer.getBuffer();
-  if (bytes.size() < sizeof(llvm::ELF::Elf64_Ehdr))
-    return failure("the ELF file is damaged: its header is cut short");
-  if (llvm::support::endian::read16le(bytes.bytes_begin() + machineOffset) != llvm::ELF::EM_CUDA)
-    return addObject(buffer, modules);
-  // Unlike an image in a fatbin, a bare one has no size to be checked against but its own.
-  if (const auto kernels = image::readKernels(bytes); !kernels)
-    return failure(kernels.error().message);
-  return addBareImage(bytes, modules);
+bool isArchive(StringRef bytes) { return llvm::identify_magic(bytes) == llvm::file_magic::archive; }
+
+bool isBitcode(StringRef bytes) { return llvm::identify_magic(bytes) == llvm::file_magic::bitcode; }
+
+Error foreign(StringRef bytes) {
+  if (isBitcode(bytes))
+    return failure("not an ELF object but LLVM bitcode, as -flto makes; inspect the linked file");
+  return failure("not an ELF executable, library or object, nor an archive, a wheel, a fatbin, a "
+                 "cubin, or PTX text with .version and .target: offset 0 holds 0x" +
+                 llvm::toHex(bytes.take_front(4)));
 }
 
-Error addMember(const llvm::object::Archive::Child &child, Modules &modules) {
-  auto buffer = child.getMemoryBufferRef();
-  if (!buffer)
-    return buffer.takeError();
-  // LLVM notices that a member runs past the end only when it moves on to the next.
-  const llvm::object::Archive &archive = *child.getParent();
-  if (!archive.isThin() && buffer->getBufferEnd() > archive.getData().end())
-    return failure("the archive is damaged: " + buffer->getBufferIdentifier() + " is cut short");
-  if (llvm::identify_magic(buffer->getBuffer()) == llvm::file_magic::bitcode)
-    warn(buffer->getBufferIdentifier() + ": an object built with -flto is not read");
-  const size_t first = modules.size();
-  if (isElf(buffer->getBuffer()))
-    if (Error error = addElf(*buffer, modules))
-      return failure(buffer->getBufferIdentifier() + ": " + toString(std::move(error)));
-  for (Module &module : llvm::drop_begin(modules, first))
-    module.member = buffer->getBufferIdentifier();
-  return Error::success();
-}
+/// Where in the file, and in the files within it, the reader is.
+struct Place {
+  /// What offsets count from.
+  const char *origin = nullptr;
+  std::string member;
+  std::string file;
+  unsigned depth = 0;
 
-Error addArchive(llvm::MemoryBufferRef buffer, Contents &contents) {
-  auto opened = llvm::object::Archive::create(buffer);
-  if (!opened)
-    return opened.takeError();
-  // A thin archive owns the buffers of its members.
-  const std::shared_ptr archive = std::move(*opened);
-  contents.storage.push_back(archive);
-  Error walk = Error::success();
-  for (const llvm::object::Archive::Child &child : archive->children(walk))
-    if (Error error = addMember(child, contents.modules))
-      return joinErrors(std::move(error), std::move(walk));
-  return walk;
-}
+  std::uint64_t offsetOf(StringRef bytes) const { return bytes.data() - origin; }
 
-Error addFile(llvm::MemoryBufferRef buffer, Contents &contents) {
-  StringRef bytes = buffer.getBuffer();
-  if (bytes.empty())
-    return failure("the file is empty");
-  if (image::isFatbin(bytes))
-    return addFatbins(bytes, contents.modules);
-  if (isElf(bytes))
-    return addElf(buffer, contents.modules);
-  if (llvm::identify_magic(bytes) == llvm::file_magic::archive)
-    return addArchive(buffer, contents);
-  bytes.consume_front("\xEF\xBB\xBF");
-  if (bytes.rtrim('\0').contains('\0') || !image::readBareImage(bytes))
-    return failure(
-        "not an ELF executable, library or object, nor an archive, a fatbin, a cubin, or "
-        "PTX text with .version and .target");
-  return addBareImage(bytes, contents.modules);
-}
+  Place inside(StringRef name) const {
+    return {origin, member.empty() ? name.str() : member + "(" + name.str() + ")", file, depth + 1};
+  }
+};
+
+class Reader {
+public:
+  explicit Reader(Contents &contents) : contents_(contents) {}
+
+  Error addFile(MemoryBufferRef buffer, const Place &place) {
+    const StringRef bytes = buffer.getBuffer();
+    if (place.depth > mostNesting)
+      return failure("files are nested more than " + llvm::Twine(mostNesting) + " deep");
+    if (bytes.empty())
+      return failure("the file is empty");
+    if (image::isFatbin(bytes))
+      return addSection(fatbinSection, bytes, place);
+    if (isElf(bytes))
+      return addElf(buffer, place);
+    if (isArchive(bytes))
+      return addArchive(buffer, place);
+    return isZip(bytes) ? addWheel(bytes, place) : addPtx(bytes, place);
+  }
+
+private:
+  Error add(Module module, const Place &place) {
+    for (const Entry &entry : module.entries)
+      imageBytes_ += entry.unlinked ? entry.storedBytes() : entry.image.size;
+    if (imageBytes_ > mostImagesGiB << 30)
+      return failure("at offset " + llvm::Twine(module.entries.front().offset) +
+                     ", the images pass the limit of " + llvm::Twine(mostImagesGiB) +
+                     " GiB once decompressed");
+    module.member = place.member;
+    module.file = place.file;
+    contents_.modules.push_back(std::move(module));
+    return Error::success();
+  }
+
+  Error addSection(StringRef name, StringRef bytes, const Place &place) {
+    auto modules = readDeviceSection(name, bytes, place.offsetOf(bytes));
+    if (!modules)
+      return modules.takeError();
+    for (Module &module : *modules)
+      if (Error error = add(std::move(module), place))
+        return error;
+    return Error::success();
+  }
+
+  Error addPtx(StringRef bytes, const Place &place) {
+    StringRef text = bytes;
+    text.consume_front("\xEF\xBB\xBF");
+    if (!text.rtrim('\0').contains('\0'))
+      if (auto entry = expectedToOptional(readBareEntry(text, place.offsetOf(text))))
+        return add({.entries = {std::move(*entry)}}, place);
+    return foreign(bytes);
+  }
+
+  Error addCubin(StringRef bytes, const Place &place) {
+    // Unlike an image in a fatbin, a bare one has no size to be checked against but its own.
+    if (const auto kernels = image::readKernels(bytes); !kernels)
+      return failure(kernels.error().message);
+    auto entry = readBareEntry(bytes, place.offsetOf(bytes));
+    return entry ? add({.entries = {std::move(*entry)}}, place) : entry.takeError();
+  }
+
+  Error addElf(MemoryBufferRef buffer, const Place &place) {
+    const StringRef bytes = buffer.getBuffer();
+    const auto header = image::readAt<llvm::ELF::Elf64_Ehdr>(bytes, 0);
+    const auto damagedAt = [&](std::uint64_t offset, const llvm::Twine &cause) {
+      return damaged("the ELF file", place.offsetOf(bytes.substr(offset)), cause);
+    };
+    if (!header)
+      return damagedAt(bytes.size(), "its header is cut short");
+    if (header->e_machine == llvm::ELF::EM_CUDA)
+      return addCubin(bytes, place);
+    auto sections = findDeviceSections(buffer);
+    if (!sections)
+      return damagedAt(header->e_shoff, toString(sections.takeError()));
+    // A linked file may keep the inputs of its device link beside the result.
+    if (sections->contains(fatbinSection))
+      sections->erase(relocatableFatbinSection);
+    for (const StringRef name : deviceSections)
+      for (const StringRef section : (*sections)[name])
+        if (Error error = addSection(name, section, place))
+          return error;
+    return Error::success();
+  }
+
+  using Sections = std::map<StringRef, std::vector<StringRef>>;
+
+  static llvm::Expected<Sections> findDeviceSections(MemoryBufferRef buffer) {
+    auto object = llvm::object::ObjectFile::createELFObjectFile(buffer);
+    if (!object)
+      return object.takeError();
+    if ((*object)->sections().empty())
+      return failure("it has no section table, so its GPU code cannot be found");
+    Sections sections;
+    for (const llvm::object::SectionRef &section : (*object)->sections()) {
+      auto name = section.getName();
+      if (!name)
+        return name.takeError();
+      if (llvm::is_contained(deviceSections, *name))
+        if (Error error = section.getContents().moveInto(sections[*name].emplace_back()))
+          return error;
+    }
+    return sections;
+  }
+
+  Error addMember(MemoryBufferRef buffer, const Place &place) {
+    const std::string name = printable(buffer.getBufferIdentifier());
+    if (isBitcode(buffer.getBuffer()))
+      warn(name + ": an object built with -flto is not read");
+    if (!mayHoldDeviceCode(buffer.getBufferIdentifier(), buffer.getBuffer()))
+      return Error::success();
+    Error error = addFile(buffer, place);
+    return error ? failure(name + ": " + toString(std::move(error))) : Error::success();
+  }
+
+  Error addChild(const llvm::object::Archive::Child &child, const Place &outer) {
+    const llvm::object::Archive &archive = *child.getParent();
+    const std::uint64_t offset = outer.offsetOf(archive.getData()) + child.getChildOffset();
+    auto buffer = child.getMemoryBufferRef();
+    if (!buffer)
+      return failure("the member at offset " + llvm::Twine(offset) +
+                     " cannot be read: " + toString(buffer.takeError()));
+    Place place = outer.inside(buffer->getBufferIdentifier());
+    if (archive.isThin())
+      place.origin = buffer->getBufferStart();
+    // LLVM notices that a member runs past the end only when it moves on to the next.
+    else if (buffer->getBufferEnd() > archive.getData().end())
+      return damaged("the archive", offset,
+                     printable(buffer->getBufferIdentifier()) + " is cut short");
+    return addMember(*buffer, place);
+  }
+
+  Error addArchive(MemoryBufferRef buffer, const Place &place) {
+    const std::uint64_t start = place.offsetOf(buffer.getBuffer());
+    auto opened = llvm::object::Archive::create(buffer);
+    if (!opened)
+      return damaged("the archive", start, toString(opened.takeError()));
+    if ((*opened)->isThin() && place.depth > 0)
+      return failure("a thin archive within another file is not read");
+    // A thin archive owns the buffers of its members.
+    const std::shared_ptr archive = std::move(*opened);
+    contents_.storage.push_back(archive);
+    std::uint64_t last = 0;
+    Error walk = Error::success();
+    for (const llvm::object::Archive::Child &child : archive->children(walk)) {
+      last = child.getChildOffset();
+      if (Error error = addChild(child, place))
+        return joinErrors(std::move(error), std::move(walk));
+    }
+    return walk ? damaged("the archive", start + last, toString(std::move(walk)))
+                : Error::success();
+  }
+
+  Error addWheel(StringRef bytes, const Place &outer) {
+    return readWheel(bytes, unpackedBytes_, [&](std::unique_ptr<llvm::MemoryBuffer> buffer) {
+      Place place = outer.inside(buffer->getBufferIdentifier());
+      place.origin = buffer->getBufferStart();
+      place.file = llvm::sys::path::filename(buffer->getBufferIdentifier());
+      const size_t before = contents_.modules.size();
+      Error error = addMember(*buffer, place);
+      if (contents_.modules.size() > before)
+        contents_.storage.emplace_back(std::move(buffer));
+      return error;
+    });
+  }
+
+  Contents &contents_;
+  std::uint64_t imageBytes_ = 0;
+  std::uint64_t unpackedBytes_ = 0;
+};
 
 } // namespace
 
-Kind Entry::kind() const {
-  if (unit)
-    return Kind::Bitcode;
-  return image.kind == image::Kind::Cubin ? Kind::Cubin : Kind::Ptx;
-}
-
-std::string Entry::label() const { return unit ? "bitcode " + image.arch.name() : image.label(); }
-
-std::optional<targets::CudaVersion> Entry::oldestDriver() const {
-  if (unit || image.virtualOnly || !image.oldestDriver())
-    return std::nullopt;
-  return image.oldestDriver();
-}
-
-std::vector<unsigned> Entry::runsOn() const {
-  std::vector<unsigned> sms;
-  for (const targets::Processor &processor : targets::processors())
-    if (llvm::any_of(candidates, [&](const image::Image &candidate) {
-          return !candidate.virtualOnly &&
-                 image::runsOn(candidate.kind, candidate.arch, processor.sm);
-        }))
-      sms.push_back(processor.sm);
-  return sms;
+bool mayHoldDeviceCode(StringRef name, StringRef start) {
+  return isElf(start) || isArchive(start) || image::isFatbin(start) ||
+         (isZip(start) && name.ends_with(".whl")) || (!start.empty() && name.ends_with(".ptx"));
 }
 
 llvm::Expected<Contents> readContents(std::unique_ptr<llvm::MemoryBuffer> file) {
-  const llvm::MemoryBufferRef buffer = *file;
+  const MemoryBufferRef buffer = *file;
   Contents contents;
   contents.storage.emplace_back(std::move(file));
-  if (Error error = addFile(buffer, contents))
+  const Place place = {.origin = buffer.getBufferStart(),
+                       .file = llvm::sys::path::filename(buffer.getBufferIdentifier()).str()};
+  if (Error error = Reader(contents).addFile(buffer, place))
     return error;
   return contents;
 }

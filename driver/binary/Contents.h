@@ -27,33 +27,55 @@ struct Kernel {
   std::uint64_t symbol = 0;
 };
 
-enum class Kind { Cubin, Ptx, Bitcode };
+enum class Kind { Cubin, Ptx, Bitcode, LtoIr };
 
-/// A cubin, PTX, or bitcode that the link step has yet to make into those.
+/// "cubin", "ptx", "bitcode" or "lto-ir"
+llvm::StringRef kindName(Kind kind);
+
+/// A cubin, PTX, or code that the link step has yet to make into those.
 struct Entry {
-  /// For bitcode: its architecture, model and size.
+  /// For unlinked code: its architecture, model and size.
   image::Image image;
+  /// Set for bitcode and for nvcc's LTO IR.
+  std::optional<Kind> unlinked;
+  /// Set for our own bitcode.
   std::shared_ptr<const embed::DeviceUnit> unit;
   /// What a driver could choose from because of this entry: `image`, or what linking will make.
   std::vector<image::Image> candidates;
+  /// Whether OpenCUDA wrote it.
+  bool ours = false;
+  /// All that it takes up in the file, and where that starts. In a wheel, that is in the member.
+  std::string_view record;
+  std::uint64_t offset = 0;
   /// Read only on request.
   std::optional<std::vector<Kernel>> kernels;
 
   Kind kind() const;
-  /// "cubin sm_90a", "PTX compute_90" or "bitcode sm_90"
+  /// "cubin sm_90a", "PTX compute_90", "bitcode sm_90" or "LTO IR lto_90"
   std::string label() const;
   std::uint64_t storedBytes() const { return image.stored.size(); }
   /// Empty where the file does not say.
   std::optional<targets::CudaVersion> oldestDriver() const;
+  bool runsOn(unsigned sm) const;
   /// The known capabilities that a driver could choose it for.
   std::vector<unsigned> runsOn() const;
+  /// Decompressed.
+  llvm::Expected<std::string> bytes() const;
+  /// An error that says which image it is about.
+  llvm::Error blame(const llvm::Twine &cause) const;
 };
 
 /// The same code for several architectures. A device picks one image from each module.
 struct Module {
-  /// The archive member that it is in, if any.
+  /// Where it is in an archive or a wheel: "a.o", "pkg/libx.so" or "pkg/libx.a(a.o)".
   std::string member;
+  /// The name of its file, on disk or in a wheel, without the folder.
+  std::string file;
   std::vector<Entry> entries;
+  /// The fat binary that holds it, if one does.
+  std::string_view container;
+  /// It has no code and no variable, so nothing loads it. Known after probe().
+  bool empty = false;
 };
 
 struct Contents {
@@ -67,7 +89,14 @@ llvm::Expected<Contents> readContents(std::unique_ptr<llvm::MemoryBuffer> file);
 /// Errors do not repeat the path.
 llvm::Expected<Contents> readContentsOf(llvm::StringRef path);
 
-/// Decompresses the entry and lists its kernels, sorted by name.
+/// Whether a file met in a folder, an archive or a wheel is worth reading. Eight bytes are enough.
+bool mayHoldDeviceCode(llvm::StringRef name, llvm::StringRef start);
+
+/// Opens one cubin of another compiler's module for what its headers lack: the toolkit, which gives
+/// the oldest driver, and whether it is empty.
+llvm::Error probe(Module &module);
+
+/// Decompresses the entry and lists its kernels, sorted by name. LTO IR shows none.
 llvm::Expected<std::vector<Kernel>> readKernels(const Entry &entry);
 
 } // namespace opencuda::binary

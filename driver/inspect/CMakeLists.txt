@@ -1,6 +1,5 @@
-if(NOT TARGET binary)
-  add_subdirectory(../binary ../binary)
-endif()
 opencuda_library(inspect
-  SOURCES Inspect.cpp JsonReport.cpp Requirement.cpp TextReport.cpp
-  USES binary)
+  SOURCES Code.cpp Comparison.cpp Diff.cpp ElfEditor.cpp Extract.cpp Filter.cpp Fleet.cpp Gpus.cpp
+          HtmlReport.cpp Inspect.cpp JsonReport.cpp Prune.cpp Pruning.cpp Requirement.cpp
+          Summary.cpp Survey.cpp TextReport.cpp
+  USES binary toolkit)

@@ -1,11 +1,17 @@
-// `opencuda inspect`: the GPU code in a file, and the GPUs that it runs on.
+// The subcommands that look into built files, ours and other compilers'.
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
+#include "driver/support/Subcommand.h"
 
 namespace opencuda::inspect {
 
-/// `args` are those after the subcommand's name. Returns the exit status.
-int run(llvm::ArrayRef<const char *> args);
+extern const Subcommand inspectCommand;
+extern const Subcommand extractCommand;
+extern const Subcommand diffCommand;
+extern const Subcommand pruneCommand;
+
+inline int run(llvm::ArrayRef<const char *> args) {
+  return runSubcommand(inspectCommand, args, {});
+}
 
 } // namespace opencuda::inspect

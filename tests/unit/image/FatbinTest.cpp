@@ -20,7 +20,7 @@ std::string sampleFatbin() {
        .model = Model::OpenMP,
        .toolkit = 13000,
        .stored = "8 bytes."},
-      {.arch = {86}, .sourceArch = Arch{80}, .compression = Compression::Zstd, .stored = "odd"},
+      {.arch = {86}, .sourceArch = Arch{80}, .compression = Compression::Lz4, .stored = "odd"},
       {.kind = Kind::Ptx,
        .arch = {120, Suffix::Family},
        .ptxVersion = {8, 8},
@@ -86,6 +86,17 @@ TEST(Fatbin, DamageNeverLeadsOutsideTheContainer) {
         EXPECT_LE(bytes->size(), fatbin.size());
     }
   }
+}
+
+TEST(Fatbin, AClaimedSizeIsCheckedBeforeAnythingIsDecompressed) {
+  const Image image = {.compression = Compression::Lz4, .stored = "odd"};
+  constexpr size_t plainSizeOffset = 16 + 56;
+  std::string fatbin = writeFatbin({&image, 1});
+  fatbin[plainSizeOffset + 2] = 1;
+  EXPECT_THAT(readFatbin(fatbin).error().message,
+              HasSubstr("at offset 16: cubin sm_0 claims 65539 bytes once decompressed, which 4"));
+  fatbin[plainSizeOffset + 4] = 1;
+  EXPECT_THAT(readFatbin(fatbin).error().message, HasSubstr("the limit is 2000000000"));
 }
 
 TEST(BareImage, ReadsTheCubinLayoutsOfCuda12And13) {

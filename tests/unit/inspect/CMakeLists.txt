@@ -1,1 +1,3 @@
-opencuda_unit_test(inspect SOURCES InspectTest.cpp USES inspect test_kernels)
+opencuda_unit_test(inspect
+  SOURCES GpusTest.cpp InspectTest.cpp
+  USES inspect test_kernels)
