@@ -11,9 +11,13 @@
 int main(int argc, const char **argv) {
   using namespace opencuda;
   const std::vector<const Subcommand *> subcommands = {
-      &deploy::devicesCommand, &deploy::occupancyCommand,   &deploy::bundleCommand,
-      &deploy::doctorCommand,  &lint::subcommand,           &run::command,
-      &editor::editorCommand,  &editor::diagnosticsCommand, &editor::completionCommand};
+      &inspect::inspectCommand,  &inspect::extractCommand,
+      &inspect::diffCommand,     &inspect::pruneCommand,
+      &deploy::devicesCommand,   &deploy::occupancyCommand,
+      &deploy::bundleCommand,    &deploy::doctorCommand,
+      &lint::subcommand,         &run::command,
+      &editor::editorCommand,    &editor::diagnosticsCommand,
+      &editor::completionCommand};
 
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.
@@ -22,8 +26,6 @@ int main(int argc, const char **argv) {
   if (llvm::sys::path::filename(argv[0]) == "cudaguard")
     return runSubcommand(lint::subcommand, args, subcommands);
   const llvm::StringRef first = args.empty() ? "" : args.front();
-  if (first == "inspect")
-    return inspect::run(args.drop_front());
   for (const Subcommand *subcommand : subcommands)
     if (first == subcommand->name)
       return runSubcommand(*subcommand, args.drop_front(), subcommands);
