@@ -90,6 +90,20 @@ std::function<void()> allocationStep(const Allocation &allocation) {
   };
 }
 
+void awaitGraphLaunch(const Allocation &allocation) {
+  if (!allocation.region)
+    return;
+  allocation.region->life = Region::Life::Pending;
+  allocation.region->mustBeFreed = false;
+}
+
+std::function<void()> graphAllocationStep(const Allocation &allocation) {
+  if (!allocation.region)
+    return nullptr;
+  allocation.region->mustBeFreed = true;
+  return [region = allocation.region] { region->life = Region::Life::Live; };
+}
+
 std::function<void()> freeingStep(const Allocation &allocation) {
   if (!allocation.region)
     return nullptr;

@@ -11,6 +11,8 @@ std::size_t paddedBytes(std::size_t bytes);
 void watch(const AllocationPointer &allocation);
 /// Calls `release` when the addresses may be used again.
 void stopWatching(const Allocation &allocation, std::function<void()> release);
+/// An allocation node has set the memory aside, and the program does not have it yet.
+void awaitGraphLaunch(const Allocation &allocation);
 /// Reports what is still allocated in a context that is being destroyed.
 void checkLeaks(const Context &context, const std::vector<const Allocation *> &left);
 
@@ -18,6 +20,7 @@ void checkLeaks(const Context &context, const std::vector<const Allocation *> &l
 
 /// Until that work has run, the memory may not be used.
 std::function<void()> allocationStep(const Allocation &allocation);
+std::function<void()> graphAllocationStep(const Allocation &allocation);
 std::function<void()> freeingStep(const Allocation &allocation);
 /// Either may be null, for ordinary host memory.
 std::function<void()> copyCheck(const AllocationPointer &to, const AllocationPointer &from);

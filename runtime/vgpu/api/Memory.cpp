@@ -21,8 +21,7 @@ CUresult allocateInto(CUdeviceptr *pointer, Residence residence, std::size_t byt
 /// Pools leave that to the program.
 CUresult freeAllocation(const AllocationPointer &allocation) {
   TRY(mayActOutsideStreams());
-  if (TRY(freeGraphMemory(allocation->address)))
-    return CUDA_SUCCESS;
+  const bool isOfGraph = TRY(freeGraphMemory(allocation->address));
   CUresult status = CUDA_SUCCESS;
   if (allocation->context) {
     const ContextPointer caller = TRY(currentContext());
@@ -31,7 +30,8 @@ CUresult freeAllocation(const AllocationPointer &allocation) {
   }
   if (const std::function<void()> freeing = freeingStep(*allocation))
     freeing();
-  removeAllocation(*allocation);
+  if (!isOfGraph)
+    removeAllocation(*allocation);
   return status;
 }
 

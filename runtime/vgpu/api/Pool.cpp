@@ -103,13 +103,10 @@ CUresult cuMemFreeAsync(CUdeviceptr pointer, CUstream handle) {
     return captureNode(*stream, node);
   }
   const AllocationPointer allocation = TRY(findFreeable(pointer));
-  std::function<void()> step;
-  if (!TRY(freeGraphMemory(pointer))) {
-    step = freeingStep(*allocation);
+  if (!TRY(freeGraphMemory(pointer)))
     removeAllocation(*allocation);
-  }
   // The bytes last until the stream has come this far.
-  enqueue(*stream, [allocation, step] {
+  enqueue(*stream, [allocation, step = freeingStep(*allocation)] {
     if (step)
       step();
   });

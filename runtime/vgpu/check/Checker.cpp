@@ -48,6 +48,12 @@ std::optional<Failure> start() {
   return std::nullopt;
 }
 
+void showToDebugger(const Module &module) {
+  // One that cannot be compiled says so when it is launched.
+  for (const Kernel &kernel : settings.debug ? module.kernels() : std::span<const Kernel>())
+    compile(kernel);
+}
+
 void allowHostMemory() { hostMemoryAllowed = true; }
 bool isHostMemoryAllowed() { return hostMemoryAllowed; }
 

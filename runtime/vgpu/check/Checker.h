@@ -10,6 +10,9 @@ namespace opencuda::vgpu::check {
 /// Reads the settings and, if they ask for it, observes every module from now on.
 std::optional<Failure> start();
 
+/// With OPENCUDA_DEBUG, compiles all its kernels, so that breakpoints in them can be set.
+void showToDebugger(const Module &module);
+
 /// Kernels may use all host memory from now on.
 void allowHostMemory();
 bool isHostMemoryAllowed();

@@ -55,7 +55,7 @@ std::string Region::description() const {
     return "the " + name + " '" + demangled(origin) + "' of " + counted(bytes, "byte");
   const std::lock_guard lock(mutex_);
   return counted(bytes, "byte") + " of " + name + " allocated at " + origin +
-         (freedAt_.empty() ? "" : " and freed at " + freedAt_);
+         (life != Life::Freed || freedAt_.empty() ? "" : " and freed at " + freedAt_);
 }
 
 std::size_t Region::poisonedBytes(DeviceAddress start, std::size_t size) const {

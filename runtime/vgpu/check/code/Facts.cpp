@@ -12,9 +12,9 @@ using ptx::Instruction;
 using ptx::Operand;
 using ptx::OperandKind;
 
-/// How far apart the loads of one structure may be, and how long a loop that waits.
+/// How far apart the loads of one structure may be, and how long a loop is worth reading.
 constexpr std::size_t aggregateReach = 32;
-constexpr std::size_t longestSpin = 256;
+constexpr std::size_t longestLoop = 256;
 
 bool isWait(const Instruction &instruction) {
   return isAnyOf(instruction.opcode, {"bar", "barrier", "shfl", "vote", "match", "redux"});
@@ -59,6 +59,7 @@ public:
       if (body_[i].opcode == "ld") {
         site.unusedElements = unusedElements(body_[i]);
         site.inAggregate = isInAggregate(i);
+        placeAtFirstUse(i);
       } else if (body_[i].opcode == "bra") {
         facts_[i].spin = spinEndingAt(i);
       } else if (isWait(body_[i]) && waits < 64) {
@@ -160,6 +161,24 @@ private:
                        body_.begin() + std::min(index + aggregateReach, body_.size()), isSibling);
   }
 
+  /// A load that has been moved out of a loop has line 0.
+  void placeAtFirstUse(std::size_t load) {
+    if (body_[load].source.line != 0 || facts_[load].site.place.file.empty() ||
+        body_[load].operands.empty())
+      return;
+    std::set<unsigned> loaded;
+    forEachRegister({body_[load].operands.data(), 1},
+                    [&](unsigned index) { loaded.insert(index); });
+    for (std::size_t i = load + 1; i < std::min(load + longestLoop, body_.size()); ++i) {
+      bool uses = false;
+      forEachRegister(body_[i].operands, [&](unsigned index) { uses |= loaded.contains(index); });
+      if (uses && body_[i].source.line != 0) {
+        facts_[load].site.place = facts_[i].site.place;
+        return;
+      }
+    }
+  }
+
   std::vector<bool> reachable(std::size_t start,
                               const std::vector<std::vector<std::size_t>> &edges) const {
     std::vector<bool> reached(body_.size());
@@ -215,7 +234,7 @@ private:
 
   Facts::Spin spinEndingAt(std::size_t end) const {
     const std::size_t head = successors_[end].empty() ? end + 1 : successors_[end].front();
-    if (head > end || end - head > longestSpin)
+    if (head > end || end - head > longestLoop)
       return Facts::None;
     for (std::size_t i = head + 1; i <= end; ++i)
       for (const std::size_t from : predecessors_[i])

@@ -1,8 +1,8 @@
 #include "runtime/vgpu/check/code/LineMachine.h"
 
-#include "runtime/vgpu/check/Report.h"
 #include "runtime/vgpu/check/code/Translators.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -28,6 +28,16 @@ llvm::DIType *indexType(llvm::DIBuilder &info, llvm::DIFile *file) {
                                             llvm::DINode::FlagZero, word));
   return info.createStructType(file, "uint3", file, 0, 96, 32, llvm::DINode::FlagZero, nullptr,
                                info.getOrCreateArray(members));
+}
+
+/// Without the parameters.
+std::string plainName(const std::string &symbol) {
+  llvm::ItaniumPartialDemangler demangler;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      demangler.partialDemangle(symbol.c_str()) ? nullptr
+                                                : demangler.getFunctionName(nullptr, nullptr),
+      std::free);
+  return name ? name.get() : symbol;
 }
 
 class DebuggingTranslator final : public jit::Translator {
@@ -62,7 +72,7 @@ void LineMachine::enter() {
   llvm::DIBuilder info(module);
   llvm::DIFile *file = fileOf(first->source.file);
   const unsigned line = first->source.line;
-  const std::string name = demangled(source_.name);
+  const std::string name = plainName(std::string(source_.name));
   info.createCompileUnit(llvm::dwarf::DW_LANG_C_plus_plus_14, file, "OpenCUDA", false, "", 0);
   subprogram_ = info.createFunction(file, name, "", file, line,
                                     info.createSubroutineType(info.getOrCreateTypeArray({})), line,
