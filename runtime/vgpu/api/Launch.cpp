@@ -120,6 +120,12 @@ Checked<Arguments> checkLaunch(Function &function, const Launch &config, void **
   Arguments arguments = TRY(extra ? unpackArguments(*function.kernel, extra)
                                   : gatherArguments(*function.kernel, pointers));
   TRY(compileOnce(function));
+  // Here and not on the stream, which may run while the process exits. The launch reports a
+  // failure.
+  if (!isPrepared(*function.kernel, config)) {
+    TRY(mayCompile());
+    unlocked([&] { return prepare(*function.kernel, config); });
+  }
   return arguments;
 }
 
