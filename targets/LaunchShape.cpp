@@ -23,7 +23,9 @@ unsigned teamsFor(const LoopLaunch &loop, const LaunchTuning &tuning) {
                         : std::max<std::uint64_t>(useful / tuning.iterationsPerThread,
                                                   loop.residentTeams * tuning.leastWaves);
   // A loop's 32-bit counter steps by the whole grid, and must not wrap on its last step.
-  constexpr std::uint64_t mostThreads = 1 << 24;
+  constexpr std::uint64_t wrap = 1ULL << 32, largeGrid = 1 << 24, smallGrid = 1 << 18;
+  const bool isNearWrap = loop.iterations < wrap && loop.iterations + largeGrid >= wrap;
+  const std::uint64_t mostThreads = isNearWrap ? smallGrid : largeGrid;
   return std::min({useful, wanted, mostThreads / loop.threadsPerTeam});
 }
 
