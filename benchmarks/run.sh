@@ -9,6 +9,8 @@ echo
 "$here/kernels/quality.sh"
 "$OPENCUDA_BUILD/benchmarks/kernels/beside-pocl"
 echo
+"$here/check/overhead.sh"
+echo
 "$here/startup/measure.sh"
 echo
 "$OPENCUDA_BUILD/benchmarks/gpu/run.sh"

@@ -14,8 +14,9 @@ add_dependencies(beside-pocl opencuda-vgpu)
 
 gpu_benchmark(ours.fatbin BY ${by_opencuda} FROM Kernels.cu)
 gpu_benchmark(nvcc.fatbin BY ${by_nvcc} FROM Kernels.cu FLAGS -fatbin)
-gpu_benchmark(beside-nvcc BY ${by_opencuda} FROM BesideNvcc.cpp OpenMP.cpp $<TARGET_FILE:workloads>
-  FLAGS -std=c++20 -lcuda)
+opencuda_library(beside_nvcc_main SOURCES BesideNvcc.cpp USES workloads)
+gpu_benchmark(beside-nvcc BY ${by_opencuda}
+  FROM OpenMP.cpp $<TARGET_FILE:beside_nvcc_main> $<TARGET_FILE:workloads> FLAGS -lcuda)
 add_custom_target(beside-nvcc
   DEPENDS ${gpu_folder}/beside-nvcc ${gpu_folder}/ours.fatbin ${gpu_folder}/nvcc.fatbin)
 add_dependencies(beside-nvcc opencuda-omp)

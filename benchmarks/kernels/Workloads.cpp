@@ -275,7 +275,8 @@ double elementOf(const Workload &workload, const Bytes &result, size_t i) {
 }
 
 template <typename Expected>
-std::string compare(const Workload &workload, const Bytes &result, size_t step, Expected expected) {
+std::string compare(const Workload &workload, const Bytes &result, size_t step,
+                    const Expected &expected) {
   for (size_t i = 0; i < result.size() / 4; i += step)
     if (const double actual = elementOf(workload, result, i);
         !(std::abs(actual - expected(i)) <= workload.tolerance))
