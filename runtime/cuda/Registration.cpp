@@ -3,6 +3,9 @@
 #include "runtime/cuda/Module.h"
 #include "runtime/cuda/Registry.h"
 
+#include <cstdlib>
+#include <string_view>
+
 using namespace opencuda::cudart;
 
 namespace {
@@ -25,9 +28,6 @@ OPENCUDA_CUDART_API void **__cudaRegisterFatBinary(void *data) {
   const void *fatbin = wrapper->magic == wrapperMagic ? wrapper->fatbin : data;
   return reinterpret_cast<void **>(&addModule(fatbin));
 }
-
-/// Nothing is loaded until it is used, so there is nothing to complete.
-OPENCUDA_CUDART_API void __cudaRegisterFatBinaryEnd(void **) {}
 
 OPENCUDA_CUDART_API void __cudaUnregisterFatBinary(void **handle) {
   removeModule(moduleOf(handle));
@@ -55,4 +55,12 @@ OPENCUDA_CUDART_API char __cudaInitModule(void **handle) {
            CUmodule module = nullptr;
            return moduleOf(handle).load(context, module);
          }) == cudaSuccess;
+}
+
+/// Nothing is loaded until it is used, except for gdb: it would move a breakpoint in code that it
+/// has not seen to the next line of host code.
+OPENCUDA_CUDART_API void __cudaRegisterFatBinaryEnd(void **handle) {
+  if (const std::string_view debug = std::getenv("OPENCUDA_DEBUG") ?: "";
+      !debug.empty() && debug != "0")
+    __cudaInitModule(handle);
 }

@@ -5,6 +5,7 @@
 #include "offload/image/Selection.h"
 #include "runtime/vgpu/api/Private.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/check/Checker.h"
 
 #include <elf.h>
 
@@ -96,6 +97,7 @@ Checked<ModulePointer> instantiate(const ContextPointer &context, std::string_vi
     return status;
   }
   addFunctions(module, kernels);
+  check::showToDebugger(*module->code);
   modules.add(module, module->handle);
   return module;
 }

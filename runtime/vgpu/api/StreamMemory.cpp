@@ -1,6 +1,7 @@
 // Stream memory operations: a stream writes a word, or waits until a word has some value.
 #include "runtime/vgpu/api/Allocation.h"
 #include "runtime/vgpu/api/Stream.h"
+#include "runtime/vgpu/check/Regions.h"
 
 namespace opencuda::vgpu::api {
 namespace {
@@ -49,7 +50,10 @@ Checked<Work> waitWork(const ContextPointer &context, CUdeviceptr address, Word 
 template <typename Word> Checked<Work> writeWork(CUdeviceptr address, Word value, unsigned flags) {
   TRY(requireFlags(flags, CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER));
   AllocationPointer allocation = TRY(findWord<Word>(address));
-  return Work([=, kept = std::move(allocation)] { wordAt<Word>(address).store(value); });
+  return Work([=, kept = std::move(allocation)] {
+    check::noteWritten(address, sizeof value);
+    wordAt<Word>(address).store(value);
+  });
 }
 
 Checked<Work> workFor(const ContextPointer &context, const CUstreamBatchMemOpParams &given) {

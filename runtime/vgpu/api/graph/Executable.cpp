@@ -1,4 +1,5 @@
 // Instantiated graphs. A launch hands the scheduler one task for each node.
+#include "runtime/vgpu/api/Checking.h"
 #include "runtime/vgpu/api/Stream.h"
 #include "runtime/vgpu/api/graph/Graph.h"
 #include "runtime/vgpu/api/graph/GraphMemory.h"
@@ -194,10 +195,10 @@ TaskPointer submit(const Step &step, const Stream &stream, std::vector<TaskPoint
     return (*findEvent(operation.given.eventRecord.event))->record(task(nullptr));
   case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
     operation.memory->whileAllocated = operation.memory;
-    return task(nullptr);
+    return task(graphAllocationStep(*operation.memory->allocation));
   case CU_GRAPH_NODE_TYPE_MEM_FREE:
     operation.memory->whileAllocated = nullptr;
-    return task(nullptr);
+    return task(freeingStep(*operation.memory->allocation));
   default:
     return task(step.enabled && operation.work ? unlessFaulted(stream.context, operation.work)
                                                : nullptr);

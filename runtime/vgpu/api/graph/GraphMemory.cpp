@@ -1,5 +1,7 @@
 #include "runtime/vgpu/api/graph/GraphMemory.h"
 
+#include "runtime/vgpu/api/Checking.h"
+
 namespace opencuda::vgpu::api {
 namespace {
 
@@ -20,6 +22,7 @@ Checked<Operation> allocateFor(CUgraph graph, CUgraphNodeParams &given) {
   Device *device = TRY(findDevice(pool.location.id));
   const auto memory = std::make_shared<GraphMemory>(
       TRY(allocate(*device, Residence::Device, wanted.bytesize)), graph);
+  awaitGraphLaunch(*memory->allocation);
   wanted.dptr = memory->allocation->address;
   byAddress[wanted.dptr] = memory;
 
