@@ -4,6 +4,7 @@
 #include "driver/frontend/Dependencies.h"
 #include "driver/frontend/DeviceVariables.h"
 #include "driver/frontend/Frontend.h"
+#include "driver/frontend/LostValues.h"
 #include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
 #include "driver/lint/checker/Checker.h"
@@ -74,14 +75,20 @@ private:
 
 class DeclareTargetWatcher : public clang::ASTConsumer, clang::ASTMutationListener {
 public:
-  explicit DeclareTargetWatcher(bool &seen) : seen_(seen) {}
+  DeclareTargetWatcher(const clang::CompilerInstance &compiler, bool &seen)
+      : compiler_(compiler), seen_(seen) {}
 
   ASTMutationListener *GetASTMutationListener() override { return this; }
-  void DeclarationMarkedOpenMPDeclareTarget(const clang::Decl *, const clang::Attr *) override {
-    seen_ = true;
+  void DeclarationMarkedOpenMPDeclareTarget(const clang::Decl *declaration,
+                                            const clang::Attr *) override {
+    // Clang's own <stdio.h> and its kin mark declarations, which is no code for the device.
+    const clang::SourceManager &sources = compiler_.getSourceManager();
+    seen_ |= !sources.getFilename(sources.getFileLoc(declaration->getLocation()))
+                  .starts_with(compiler_.getHeaderSearchOpts().ResourceDir);
   }
 
 private:
+  const clang::CompilerInstance &compiler_;
   bool &seen_;
 };
 
@@ -134,7 +141,8 @@ private:
     // This names the module, and so reaches the output.
     auto generator = createGenerator(compiler, llvm::sys::path::filename(path));
     if (compiler.getLangOpts().OpenMP)
-      generator = exposeDeviceVariables(parse_.sourceId, std::move(generator));
+      generator = inSequence(warnOfLostValues(compiler.getDiagnostics()),
+                             exposeDeviceVariables(parse_.sourceId, std::move(generator)));
     if (parse_.lint)
       generator = inSequence(lint::createChecker(compiler, *parse_.lint, lintOutcome),
                              std::move(generator));
@@ -154,7 +162,7 @@ private:
     const clang::SourceManager &sources = compiler.getSourceManager();
     declaresTarget_ = sources.getBufferData(sources.getMainFileID()).contains("declare target");
 
-    return inSequence(std::make_unique<DeclareTargetWatcher>(declaresTarget_),
+    return inSequence(std::make_unique<DeclareTargetWatcher>(compiler, declaresTarget_),
                       EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
   }
 
