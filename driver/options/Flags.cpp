@@ -78,6 +78,13 @@ Error setRuntime(Invocation &invocation, StringRef name) {
   return Error::success();
 }
 
+Error setDiagnostics(Invocation &invocation, StringRef format) {
+  if (format != "text" && format != "json")
+    return usageError("--diagnostics takes text or json, not '" + format + "'");
+  invocation.jsonDiagnostics = format == "json";
+  return Error::success();
+}
+
 Error setFastMath(Invocation &invocation, StringRef) {
   useFastMath(invocation);
   return Error::success();
@@ -171,6 +178,7 @@ llvm::ArrayRef<Flag> driverFlags() {
        set<&Invocation::lint, true>,
        "",
        "check the sources as opencuda lint does, from the same parse"},
+      {{"--diagnostics"}, Value, setDiagnostics, "json", "print all messages as one JSON object"},
       {{"--offload-jobs"}, Value, setJobs, "N", "jobs to run side by side (default: one per core)"},
       {{"-v", "--verbose"},
        Nothing,

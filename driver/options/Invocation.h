@@ -76,6 +76,7 @@ struct Invocation {
   unsigned jobs = 0;
   bool lint = false;
   bool verbose = false;
+  bool jsonDiagnostics = false;
   bool printPlan = false;
 
   enum class Query { None, Help, Version, AskClang };
