@@ -1,6 +1,7 @@
 add_subdirectory(support)
 add_subdirectory(toolkit)
 add_subdirectory(options)
+add_subdirectory(analysis)
 add_subdirectory(plan)
 add_subdirectory(frontend)
 add_subdirectory(compile)

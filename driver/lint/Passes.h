@@ -1,8 +1,8 @@
 // Parses sources as the compiler would, and gathers what the rules find.
 #pragma once
 
+#include "driver/analysis/checker/Finding.h"
 #include "driver/lint/Units.h"
-#include "driver/lint/checker/Finding.h"
 
 namespace opencuda::lint {
 

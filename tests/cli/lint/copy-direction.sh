@@ -52,6 +52,9 @@ void copies(bool flag) {
   cudaMalloc(&onDevice.data, 4);
   UPLOAD(onDevice.data, onHost.data);
   UPLOAD(onHost.data, onDevice.data); // found
+  Matrix each[2];
+  for (int i = 0; i < 2; ++i) cudaMalloc(&each[i].data, 4);
+  UPLOAD(h, each[1].data); // found
   float *reused = h;
   UPLOAD(d, reused);
   cudaMalloc(&reused, 4);
