@@ -35,7 +35,9 @@ constexpr Remedy remedies[] = {
     {CUDA_ERROR_ASSERT, true, {}},
     {CUDA_ERROR_ILLEGAL_INSTRUCTION, true, {}},
     {CUDA_ERROR_LAUNCH_FAILED, true, {}},
-    {CUDA_ERROR_LAUNCH_TIMEOUT, true, {"this GPU drives a display; split the region up"}},
+    {CUDA_ERROR_LAUNCH_TIMEOUT,
+     true,
+     {"look for a deadlock; on a GPU that drives a display, split the region up"}},
     {CUDA_ERROR_DEINITIALIZED,
      false,
      {"the driver shuts down before objects that are older than its first use: call "

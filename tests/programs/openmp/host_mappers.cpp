@@ -1,4 +1,6 @@
 // User-defined mappers: default and named, nested, over arrays, and in motion clauses.
+// libomptarget 22 never unmaps a structure that has a mapper, which the leak check would report.
+// checks: memory,race,sync,init
 // flags: -O0
 // flags: -O3 -g
 #include "check.h"

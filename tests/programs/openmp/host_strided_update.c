@@ -50,4 +50,5 @@ int main(void) {
   } view = {grid[4]};
 #pragma omp target update from(view.items[1 : n : 4])
   checkUpdated((struct Range){4, 1, 1}, (struct Range){1, 3, 4});
+#pragma omp target exit data map(delete : grid)
 }
