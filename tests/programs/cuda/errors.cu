@@ -1,4 +1,6 @@
 // A refused launch leaves the device usable; a kernel that fails does not.
+// That kernel's access is bad on purpose.
+// checks: race,sync,init,leak
 #include "mirror.h"
 
 __global__ void store(int *out) { *out = 42; }

@@ -76,6 +76,7 @@ void builtByHand() {
   CHECK_EQ(*seen, -35);
   run(instantiate(clone));
   CHECK_EQ(*seen, -345);
+  CHECK_CUDA(cudaFreeHost(seen));
 }
 
 void capturedFromTwoStreams() {

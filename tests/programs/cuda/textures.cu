@@ -25,12 +25,14 @@ template <typename T> void fill(cudaArray_t array, std::vector<T> texels, cudaEx
   CHECK_CUDA(cudaMemcpy3D(&copy));
 }
 
+std::vector<cudaArray_t> arrays;
+
 template <typename T>
 cudaResourceDesc arrayOf(const std::vector<T> &texels, cudaExtent extent, unsigned flags = 0) {
   cudaChannelFormatDesc format = cudaCreateChannelDesc<T>();
   cudaResourceDesc resource = {};
   CHECK_CUDA(cudaMalloc3DArray(&resource.res.array.array, &format, extent, flags));
-  fill(resource.res.array.array, texels, extent);
+  fill(arrays.emplace_back(resource.res.array.array), texels, extent);
   return resource;
 }
 
@@ -196,7 +198,6 @@ void surfaces() {
   auto volume = surfaceOn(arrayOf(counting(24), {4, 3, 2}, cudaArraySurfaceLoadStore));
   CHECK_EQ(READ(surf3Dread<float>(volume, 3 * 4, 2, 1)), 23);
   CHECK_CUDA(cudaDestroySurfaceObject(plane));
-  CHECK_CUDA(cudaFreeArray(image.res.array.array));
 }
 
 int main() {
@@ -208,4 +209,6 @@ int main() {
   gathering();
   mipmaps();
   surfaces();
+  for (cudaArray_t array : arrays)
+    CHECK_CUDA(cudaFreeArray(array));
 }

@@ -35,6 +35,7 @@ static void regionTakesTheDeviceBranch() {
   int total = 0;
   CHECK_CUDA(cudaMemcpy(&total, counter, sizeof(int), cudaMemcpyDeviceToHost));
   CHECK_EQ(total, 1100);
+  CHECK_CUDA(cudaFree(counter));
 }
 
 template <typename T> static void regionInATemplateCallsAFunctor() {
