@@ -59,7 +59,7 @@ struct Place {
 
 class Reader {
 public:
-  explicit Reader(Contents &contents) : contents_(contents) {}
+  Reader(llvm::MemoryBuffer &file, Contents &contents) : file_(file), contents_(contents) {}
 
   Error addFile(MemoryBufferRef buffer, const Place &place) {
     const StringRef bytes = buffer.getBuffer();
@@ -91,7 +91,8 @@ private:
   }
 
   Error addSection(StringRef name, StringRef bytes, const Place &place) {
-    auto modules = readDeviceSection(name, bytes, place.offsetOf(bytes));
+    auto modules =
+        readDeviceSection(name, bytes, place.offsetOf(bytes), [&] { file_.dontNeedIfMmap(); });
     if (!modules)
       return modules.takeError();
     for (Module &module : *modules)
@@ -221,6 +222,7 @@ private:
     });
   }
 
+  llvm::MemoryBuffer &file_;
   Contents &contents_;
   std::uint64_t imageBytes_ = 0;
   std::uint64_t unpackedBytes_ = 0;
@@ -234,12 +236,12 @@ bool mayHoldDeviceCode(StringRef name, StringRef start) {
 }
 
 llvm::Expected<Contents> readContents(std::unique_ptr<llvm::MemoryBuffer> file) {
-  const MemoryBufferRef buffer = *file;
+  llvm::MemoryBuffer &buffer = *file;
   Contents contents;
   contents.storage.emplace_back(std::move(file));
   const Place place = {.origin = buffer.getBufferStart(),
                        .file = llvm::sys::path::filename(buffer.getBufferIdentifier()).str()};
-  if (Error error = Reader(contents).addFile(buffer, place))
+  if (Error error = Reader(buffer, contents).addFile(buffer, place))
     return error;
   return contents;
 }

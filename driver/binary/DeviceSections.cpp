@@ -51,13 +51,18 @@ llvm::Expected<Module> readFatbinModule(StringRef bytes, std::uint64_t offset) {
   return module;
 }
 
-Error addFatbins(StringRef bytes, std::uint64_t offset, Modules &modules) {
+Error addFatbins(StringRef bytes, std::uint64_t offset, Modules &modules,
+                 llvm::function_ref<void()> release) {
+  // The kernel maps many pages around each header that is read.
+  constexpr std::uint64_t stride = 8 << 20;
   return readRecords(bytes, offset,
                      [&](StringRef rest, std::uint64_t at) -> llvm::Expected<size_t> {
                        auto module = readFatbinModule(rest, at);
                        if (!module)
                          return module.takeError();
                        const size_t size = module->container.size();
+                       if (release && at / stride != (at + size) / stride)
+                         release();
                        if (!module->entries.empty())
                          modules.push_back(std::move(*module));
                        return size;
@@ -211,12 +216,12 @@ Error addClangImages(StringRef bytes, std::uint64_t offset, Modules &modules) {
 
 } // namespace
 
-llvm::Expected<Modules> readDeviceSection(StringRef name, StringRef bytes, std::uint64_t offset) {
-  const auto add = name == embed::deviceUnitSection ? addDeviceUnits
-                   : name == stockClangSection      ? addClangImages
-                                                    : addFatbins;
+llvm::Expected<Modules> readDeviceSection(StringRef name, StringRef bytes, std::uint64_t offset,
+                                          llvm::function_ref<void()> release) {
   Modules modules;
-  if (Error error = add(bytes, offset, modules))
+  if (Error error = name == embed::deviceUnitSection ? addDeviceUnits(bytes, offset, modules)
+                    : name == stockClangSection      ? addClangImages(bytes, offset, modules)
+                                                     : addFatbins(bytes, offset, modules, release))
     return error;
   return modules;
 }

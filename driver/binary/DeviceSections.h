@@ -12,9 +12,11 @@ inline constexpr llvm::StringRef stockClangSection = ".llvm.offloading";
 inline constexpr llvm::StringRef deviceSections[] = {fatbinSection, relocatableFatbinSection,
                                                      embed::deviceUnitSection, stockClangSection};
 
-/// `name` is one of deviceSections, and `offset` is where `bytes` start in their file.
+/// `name` is one of deviceSections, and `offset` is where `bytes` start in their file. `release` is
+/// called now and then in a large section, to give back the pages that have been passed.
 llvm::Expected<std::vector<Module>> readDeviceSection(llvm::StringRef name, llvm::StringRef bytes,
-                                                      std::uint64_t offset);
+                                                      std::uint64_t offset,
+                                                      llvm::function_ref<void()> release = {});
 
 /// A bare cubin, or PTX text.
 llvm::Expected<Entry> readBareEntry(llvm::StringRef bytes, std::uint64_t offset);

@@ -157,6 +157,8 @@ Error addMember(const llvm::object::Archive::Child &child, Gpus gpus,
     if (!pruned)
       return failure(printable(member->MemberName) + ": " + toString(pruned.takeError()));
     member->Buf = llvm::MemoryBuffer::getMemBufferCopy(*pruned, member->MemberName);
+    // The name was kept in the buffer that has just gone.
+    member->MemberName = member->Buf->getBufferIdentifier();
   }
   members.push_back(std::move(*member));
   return Error::success();

@@ -62,6 +62,7 @@ prints "no image for device 0"
 ld -r first.o second.o -o both.o
 ar rc whole.a main.o both.o
 shrinks whole.a small.a
+[[ $(ar t small.a) == $(ar t whole.a) ]] || fail "the members are now: $(ar t small.a)"
 succeeds opencuda small.a -o linked
 succeeds ./linked
 
