@@ -86,14 +86,17 @@ private:
 
 Error gather(const Plan &plan, std::vector<Finding> &findings) {
   std::set<std::string> keys;
+  CheckDistances distances;
   for (const Job &job : plan.jobs) {
     const Request &request = *std::get<step::Parse>(job.steps.front()).lint;
     if (!llvm::sys::fs::exists(request.findingsFile))
       continue;
-    auto found = loadFindings(request.findingsFile);
+    auto found = loadOutcome(request.findingsFile);
     if (!found)
       return found.takeError();
-    for (Finding &finding : *found) {
+    for (const auto &[function, distance] : found->checkDistances)
+      distances[function] = std::max(distances[function], distance);
+    for (Finding &finding : found->findings) {
       llvm::SmallString<256> path(finding.file);
       if (!request.folder.empty())
         llvm::sys::path::make_absolute(request.folder, path);
@@ -103,6 +106,11 @@ Error gather(const Plan &plan, std::vector<Finding> &findings) {
         findings.push_back(std::move(finding));
     }
   }
+  // Its callers in the other files may all check a launch in time.
+  std::erase_if(findings, [&](const Finding &finding) {
+    const auto callers = distances.find(finding.handover.function);
+    return callers != distances.end() && callers->second <= finding.handover.statementsLeft;
+  });
   sortByPlace(findings);
   return Error::success();
 }

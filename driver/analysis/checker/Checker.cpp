@@ -163,6 +163,8 @@ public:
           check.run(subject);
     }
     outcome_.findings = findings.take();
+    if (isAlone() && !request_.arch)
+      outcome_.checkDistances = checkDistancesIn(program);
   }
 
 private:

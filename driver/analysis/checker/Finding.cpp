@@ -56,27 +56,42 @@ llvm::Error store(const Outcome &outcome, const Request &request) {
   if (outcome.dependsOnArch && !request.deviceMarker.empty())
     if (llvm::Error error = writeFile(request.deviceMarker, ""))
       return error;
-  return writeFile(request.findingsFile, toJson(outcome.findings));
+  json::Array handovers;
+  for (const Finding &finding : outcome.findings)
+    handovers.push_back(json::Array{finding.handover.function, finding.handover.statementsLeft});
+  json::Object distances;
+  for (const auto &[function, distance] : outcome.checkDistances)
+    distances[function] = distance;
+  std::string text = "[" + toJson(outcome.findings);
+  llvm::raw_string_ostream(text) << "," << json::Value(std::move(handovers)) << ","
+                                 << json::Value(std::move(distances)) << "]";
+  return writeFile(request.findingsFile, text);
 }
 
-llvm::Expected<std::vector<Finding>> loadFindings(const std::string &findingsFile) {
+llvm::Expected<Outcome> loadOutcome(const std::string &findingsFile) {
   auto text = readFile(findingsFile);
   auto stored = text ? json::parse(*text) : text.takeError();
   if (!stored)
     return stored.takeError();
-  std::vector<Finding> findings;
-  for (const json::Value &value : *stored->getAsArray()) {
+  const json::Array &parts = *stored->getAsArray();
+  Outcome outcome;
+  for (const auto &[function, distance] : *parts[2].getAsObject())
+    outcome.checkDistances[function.str()] = *distance.getAsInteger();
+  for (const json::Value &value : *parts[0].getAsArray()) {
+    const json::Array &handover = *(*parts[1].getAsArray())[outcome.findings.size()].getAsArray();
     const json::Object &fields = *value.getAsObject();
     const auto rule = std::ranges::find(allRules(), *fields.getString("rule_id"), &RuleInfo::id);
-    findings.push_back({.file = fields.getString("file")->str(),
-                        .line = static_cast<unsigned>(*fields.getInteger("line")),
-                        .column = static_cast<unsigned>(*fields.getInteger("column")),
-                        .rule = static_cast<Rule>(rule - allRules().begin()),
-                        .isError = fields.getString("severity") == "error",
-                        .message = fields.getString("message")->str(),
-                        .hint = fields.getString("hint")->str()});
+    outcome.findings.push_back({.file = fields.getString("file")->str(),
+                                .line = static_cast<unsigned>(*fields.getInteger("line")),
+                                .column = static_cast<unsigned>(*fields.getInteger("column")),
+                                .rule = static_cast<Rule>(rule - allRules().begin()),
+                                .isError = fields.getString("severity") == "error",
+                                .message = fields.getString("message")->str(),
+                                .hint = fields.getString("hint")->str(),
+                                .handover = {handover[0].getAsString()->str(),
+                                             static_cast<unsigned>(*handover[1].getAsInteger())}});
   }
-  return findings;
+  return outcome;
 }
 
 } // namespace opencuda::lint

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/analysis/checker/Request.h"
+#include "driver/analysis/rules/LaunchErrors.h"
 
 namespace opencuda::lint {
 
@@ -13,6 +14,7 @@ struct Finding {
   bool isError = false;
   std::string message;
   std::string hint;
+  Handover handover;
 
   /// Its place and rule, which several passes or sources may each report.
   std::string key() const;
@@ -23,6 +25,7 @@ struct Finding {
 
 struct Outcome {
   std::vector<Finding> findings;
+  CheckDistances checkDistances;
   /// The user's code tests __CUDA_ARCH__.
   bool dependsOnArch = false;
 };
@@ -34,6 +37,6 @@ std::string toJson(llvm::ArrayRef<Finding> findings);
 /// Writes the files that the request names.
 llvm::Error store(const Outcome &outcome, const Request &request);
 
-llvm::Expected<std::vector<Finding>> loadFindings(const std::string &findingsFile);
+llvm::Expected<Outcome> loadOutcome(const std::string &findingsFile);
 
 } // namespace opencuda::lint

@@ -132,7 +132,8 @@ void FindingList::report(Rule rule, const Node &at, const Twine &message, const 
       .rule = rule,
       .isError = infoOf(rule).isError,
       .message = message.str(),
-      .hint = hint.str()};
+      .hint = hint.str(),
+      .handover = rule == Rule::UncheckedLaunch ? handoverOf(at) : Handover{}};
   if (keys_.insert(finding.key()).second)
     findings_.push_back(std::move(finding));
 }

@@ -68,10 +68,14 @@ struct Access {
 
 class WriteFinder {
 public:
-  std::vector<Write> find(const Variable &variable, const Steps &steps) {
+  /// With a callee, only its own writes count, although other methods share its `this`.
+  std::vector<Write> find(const Variable &variable, const Steps &steps,
+                          const Function *callee = nullptr) {
     std::vector<Write> writes;
-    open_.push_back(&variable);
+    open_.push_back(callee);
     for (const Node *use : variable.uses) {
+      if (callee && !variable.owner && use->function != callee)
+        continue;
       if (use->is(Declare) && !use->children.empty())
         writes.push_back({use, use, use->children.front(), steps, /*replaces=*/true});
       else if (Access access{use, steps}; use->is(Ref) && access.climb())
@@ -107,8 +111,8 @@ private:
     const Variable *parameter =
         callee && index < callee->parameters.size() ? callee->parameters[index] : nullptr;
     if (parameter && callee->isOpen() && open_.size() <= deepestCall) {
-      if (std::ranges::count(open_, parameter) == 0)
-        for (Write &write : find(*parameter, access.rest)) {
+      if (std::ranges::count(open_, callee) == 0)
+        for (Write &write : find(*parameter, access.rest, callee)) {
           write.at = call;
           write.replaces = false;
           writes.push_back(std::move(write));
@@ -118,7 +122,7 @@ private:
     }
   }
 
-  std::vector<const Variable *> open_;
+  std::vector<const Function *> open_;
 };
 
 bool alwaysPrecedes(const Node &first, const Node &second) {

@@ -84,8 +84,12 @@ private:
     // All threads see the same shared or global variable.
     if (variable.storage == Variable::Storage::Static)
       return false;
+    const bool isThis = variable.storage == Variable::Storage::This;
     const ReachingWrites reaching = writesReaching(use, partTaken(use));
     for (const Write &write : reaching.writes) {
+      // Other methods may have run on other objects.
+      if (isThis && write.at->function != use.function)
+        continue;
       const Frame inner{write.at->callee, write.at, frame};
       const Node &cause = write.value ? partOf(*write.value, write.steps) : *write.cause;
       const bool isOpaque = cause.is(Call) && !write.value;
@@ -95,14 +99,17 @@ private:
       if (!isOpaque && !write.escapes && isChosenByThread(*write.at, &use, frame))
         return true;
     }
-    return reaching.keepsArgument && holdsForArgument(variable, frame);
+    if (isThis)
+      return use.function && holdsForArgument(*use.function, 0, frame);
+    return reaching.keepsArgument && holdsForArgument(*variable.owner, variable.index, frame);
   }
 
   /// The fields that are read of a variable, so that another field does not taint them.
   static Steps partTaken(const Node &use) {
     Steps steps;
     const Node *node = &use;
-    if ((use.variable->isReference || use.variable->storage == Variable::Storage::This) &&
+    if (((use.variable->isReference && use.variable->owner) ||
+         use.variable->storage == Variable::Storage::This) &&
         use.parent->is(Deref)) {
       steps.push_back(nullptr);
       node = use.parent;
@@ -112,12 +119,12 @@ private:
     return steps;
   }
 
-  bool holdsForArgument(const Variable &parameter, const Frame *frame) {
-    if (parameter.owner->side == Function::Side::Kernel)
+  bool holdsForArgument(const Function &function, size_t index, const Frame *frame) {
+    if (function.side == Function::Side::Kernel)
       return false;
-    const bool isBound = frame && frame->function == parameter.owner;
-    for (const Node *call : isBound ? std::vector{frame->call} : parameter.owner->calls)
-      if (const Node *argument = call->argument(parameter.index);
+    const bool isBound = frame && frame->function == &function;
+    for (const Node *call : isBound ? std::vector{frame->call} : function.calls)
+      if (const Node *argument = call->argument(index);
           argument && holds(*argument, isBound ? frame->outer : nullptr))
         return true;
     return false;

@@ -1,5 +1,7 @@
 // CG001. The statements after a launch are those that run after it: past the end of its block, and
 // past the end of its function into every caller.
+#include "driver/analysis/rules/LaunchErrors.h"
+
 #include "driver/analysis/model/Flow.h"
 #include "driver/analysis/rules/Checks.h"
 
@@ -72,7 +74,30 @@ bool isCheckedAfter(const Node &start, unsigned statements, unsigned depth) {
              });
 }
 
+std::string keyOf(const Function &function) {
+  return function.name + "/" + std::to_string(function.parameters.size());
+}
+
 } // namespace
+
+Handover handoverOf(const Node &launch) {
+  unsigned left = statementsToCheck;
+  for (const Node *node = nextStatement(launch); node && left > 0; node = nextStatement(*node))
+    --left;
+  return launch.function->calls.empty() ? Handover{keyOf(*launch.function), left} : Handover{};
+}
+
+CheckDistances checkDistancesIn(const Program &program) {
+  CheckDistances distances;
+  for (const Node *call : program.nodesOf(Call)) {
+    if (!call->callee || call->callee->body || call->callee->isLibrary || call->function->isPattern)
+      continue;
+    unsigned &distance = distances.try_emplace(keyOf(*call->callee), 1).first->second;
+    while (distance <= statementsToCheck && !isCheckedAfter(*call, distance, 1))
+      ++distance;
+  }
+  return distances;
+}
 
 void checkLaunchErrors(const Subject &subject) {
   for (const Node *launch : subject.program.nodesOf(Launch))

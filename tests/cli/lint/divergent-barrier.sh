@@ -52,6 +52,17 @@ __global__ void returns(int n) {
   if (TID >= n) return;
   SYNC(); // found
 }
+struct Range {
+  int size;
+  __device__ void set(int n) { size = n; }
+  __device__ int get() const { return size; }
+};
+__global__ void objects(Range *ranges) {
+  Range &ofBlock = ranges[blockIdx.x], own;
+  own.set(TID);
+  if (ofBlock.get()) SYNC();
+  if (own.get()) SYNC(); // found
+}
 __global__ void groups() {
   cg::thread_block block = cg::this_thread_block();
   auto tile = cg::tiled_partition<32>(block);

@@ -50,3 +50,14 @@ template <class T> struct Runner { void run() { typed<<<1, 1>>>(T()); } }; // fo
 void use() { instantiated<int>(); instantiated<float>(); Runner<int>().run(); }
 EOF
 prints "launches.cu:13:3: warning: CG001: the launch of 'k'" $'\n  hint: '
+
+# Among files that are linted together, the statements go on in the callers too.
+cat >wrappers.cu <<'EOF'
+__global__ void k() {}
+void checked() { k<<<1, 1>>>(); }
+void unchecked() { k<<<1, 1>>>(); }
+EOF
+echo 'void checked(), unchecked(); void f() { checked(); cudaGetLastError(); unchecked(); }' >user.cu
+succeeds opencuda lint wrappers.cu user.cu -- "${FLAGS[@]}"
+prints_once CG001
+prints "wrappers.cu:3:20"
