@@ -188,8 +188,38 @@ Texel gather(const Texture &texture, const Site &site, unsigned channel) {
           footprint.corner(0)[channel]};
 }
 
-Texel fetch(const Texture &texture, TextureForm form, std::int64_t layer,
-            const std::array<std::uint32_t, 3> &at, float level) {
+/// The commonest read by far, at a fraction of the general cost: one texel of 32-bit channels,
+/// inside the only level. Gives nothing for any other.
+std::optional<Texel> fetchDirectly(const Texture &texture, TextureForm form, const Point &point) {
+  if (form.layered || form.cube || form.gathers || form.integerCoordinates ||
+      texture.format.channelBytes != 4 || texture.levels.size() != 1)
+    return std::nullopt;
+  const Image &image = texture.levels.front();
+  Index index = {};
+  for (unsigned axis = 0; axis < form.axes; ++axis) {
+    const auto size = float(image.size[axis]);
+    const float position = texture.normalizedCoordinates ? point[axis] * size : point[axis];
+    if (!(position >= 0 && position < size))
+      return std::nullopt;
+    index[axis] = std::int64_t(position);
+    if (index[axis] >= image.size[axis] ||
+        (texture.blendsTexels && position - float(index[axis]) != 0.5F))
+      return std::nullopt;
+  }
+  const std::byte *bytes =
+      image.data + image.rowOffset(index[1], index[2]) + index[0] * texture.format.bytes();
+  const auto channel = [&](unsigned number) {
+    std::uint32_t stored = 0;
+    if (number < texture.format.channels)
+      std::memcpy(&stored, bytes + number * sizeof stored, sizeof stored);
+    // A blend is a sum, which has no negative zero.
+    return texture.blendsTexels ? asBits(asFloat(stored) + 0.0F) : stored;
+  };
+  return Texel{channel(0), channel(1), channel(2), channel(3)};
+}
+
+[[gnu::noinline]] Texel fetch(const Texture &texture, TextureForm form, std::int64_t layer,
+                              const std::array<std::uint32_t, 3> &at, float level) {
   const Image &image = texture.levels.front();
   layer = std::min(layer, image.size[2] / (form.cube ? 6 : 1) - 1);
   if (form.integerCoordinates) {
@@ -227,8 +257,11 @@ std::uint32_t textureSuits(std::uint64_t handle, std::uint32_t formBits) {
 
 unsigned __int128 fetchTexture(std::uint64_t handle, std::uint32_t form, std::uint32_t layer,
                                std::uint32_t x, std::uint32_t y, std::uint32_t z, float level) {
-  return std::bit_cast<unsigned __int128>(
-      fetch(*published(handle), std::bit_cast<TextureForm>(form), layer, {x, y, z}, level));
+  const Texture &texture = *published(handle);
+  const auto asked = std::bit_cast<TextureForm>(form);
+  if (const auto texel = fetchDirectly(texture, asked, {asFloat(x), asFloat(y), asFloat(z)}))
+    return std::bit_cast<unsigned __int128>(*texel);
+  return std::bit_cast<unsigned __int128>(fetch(texture, asked, layer, {x, y, z}, level));
 }
 
 float levelForStep(std::uint64_t handle, float dx, float dy, float dz) {
