@@ -41,7 +41,7 @@ void BlockCheck::begin(std::uint64_t position, jit::BlockState &state) {
                        settings.kinds.has(Kind::Init) ? neverWritten : 0);
   std::fill_n(sharedTaints_.begin(), jit::reservedSharedBytes, 0);
   for (ThreadCheck &thread : threads_) {
-    thread.wait = nullptr;
+    thread.usersWait = nullptr;
     thread.follows = 0;
   }
 }

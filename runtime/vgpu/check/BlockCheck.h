@@ -76,6 +76,7 @@ private:
 
     /// Its latest barrier or collective, and what it brought there.
     const Site *wait = nullptr;
+    const Site *usersWait = nullptr;
     Mask members = 0;
     const std::uint32_t *words = nullptr;
     Taint taint = 0;
@@ -128,7 +129,7 @@ private:
   // BlockCheck.cpp
   /// The site itself, unless it is in a library that the user's code has called.
   const Site &usersSite(unsigned thread, const Site &at) const {
-    return at.place.inLibrary && callers[thread] ? *callers[thread] : at;
+    return at.inLibrary && callers[thread] ? *callers[thread] : at;
   }
   /// False from the second time on, which spares describing a fault for every thread.
   bool isFirst(Kind kind, const Site &at);

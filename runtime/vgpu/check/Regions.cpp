@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 namespace opencuda::vgpu::check {
 namespace {
@@ -36,6 +37,17 @@ void erase(const Region &region) {
       next = regions.erase(next);
     else
       ++next;
+}
+
+/// libomptarget allocates its table of indirect functions as it does mapped data, and keeps it.
+std::set<DeviceAddress> keptByOpenMP() {
+  std::set<DeviceAddress> kept;
+  for (const RegionPointer &variable : regionsWhere(
+           [](const Region &region) { return region.origin == "__omp_rtl_device_environment"; })) {
+    const auto *words = reinterpret_cast<const DeviceAddress *>(hostView(variable->address));
+    kept.insert(words, words + variable->bytes / sizeof *words);
+  }
+  return kept;
 }
 
 } // namespace
@@ -106,8 +118,10 @@ void reportLeaks(const std::vector<RegionPointer> &candidates) {
     std::size_t bytes = 0;
   };
   std::map<std::pair<std::string, std::string>, Total> totals;
+  const std::set<DeviceAddress> kept = keptByOpenMP();
   for (const RegionPointer &region : candidates)
-    if (region->mustBeFreed.exchange(false) && region->life != Region::Life::Freed) {
+    if (region->mustBeFreed.exchange(false) && region->life != Region::Life::Freed &&
+        !kept.contains(region->address)) {
       Total &total = totals[{region->origin, std::string(region->typeName())}];
       ++total.allocations;
       total.bytes += region->bytes;

@@ -13,7 +13,6 @@ struct Place {
   /// Empty without line information, and `line` is then that of the PTX.
   std::string_view file;
   unsigned line = 0;
-  bool inLibrary = false;
 
   bool operator==(const Place &) const = default;
   std::string text() const {
@@ -25,6 +24,8 @@ enum class Action : std::uint8_t { None, Read, Write, Update };
 
 struct Site {
   Place place;
+  /// No line of its function is the user's.
+  bool inLibrary = false;
   /// Its position among those of the kernel.
   std::uint32_t index = 0;
 
@@ -47,11 +48,12 @@ struct Site {
   /// It looks like a piece of the copy of a structure, which may hold padding.
   bool inAggregate = false;
 
-  // A barrier or a collective.
+  // A barrier or a collective, or a call that leads to one.
   /// The whole block, or warp, must reach this very instruction.
   bool aligned = false;
   bool reduces = false;
-  bool inKernel = false;
+  /// It is the kernel's own, so a thread that has gone on cannot be owed a second visit.
+  bool comesOnce = false;
   /// The first 64 of a kernel have a bit each.
   std::uint64_t bit = 0;
 

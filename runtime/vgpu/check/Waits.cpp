@@ -18,6 +18,7 @@ void BlockCheck::beginWait(const ThreadState &state) {
   ThreadCheck &thread = threads_[indexOf(state)];
   thread.engine = static_cast<const Thread *>(&state);
   thread.wait = site;
+  thread.usersWait = &usersSite(indexOf(state), *site);
   thread.members = 0;
   thread.follows = 0;
   waiting_[state.warpid] |= Mask{1} << state.laneid;
@@ -49,7 +50,8 @@ void BlockCheck::checkMeeting(unsigned first, unsigned other) {
     std::swap(one, two);
     std::swap(first, other);
   }
-  const bool skipped = (two->follows & one->bit) && one->reduces == two->reduces;
+  // OpenMP's idle threads meet each barrier of a region from a loop at its end, and vote there.
+  const bool skipped = (two->follows & one->bit) && !one->reduces && !two->reduces;
   if (!(skipped || (one->aligned && two->aligned)) || !isFirst(Kind::Sync, *one))
     return;
   Finding found = finding(Kind::Sync, first, *one, "divergent barrier");
@@ -61,11 +63,11 @@ void BlockCheck::checkMeeting(unsigned first, unsigned other) {
 /// To return early is right. To go round a barrier, and on with the code after it, is not.
 void BlockCheck::checkExited(unsigned waiter, unsigned warp, Mask expected) {
   const ThreadCheck &waiting = threads_[waiter];
-  const Site &at = *waiting.wait;
+  const Site &at = *waiting.usersWait;
   forEachLane(exited_[warp] & expected, [&](unsigned lane) {
     const ThreadCheck &gone = threads_[warp * warpSize + lane];
-    // A function may be called again by the threads that are left.
-    if (!(gone.follows & at.bit) || (!at.inKernel && gone.wait == &at) || !isFirst(Kind::Sync, at))
+    if (!(gone.follows & at.bit) || (!at.comesOnce && gone.usersWait == &at) ||
+        !isFirst(Kind::Sync, at))
       return;
     Finding found = finding(Kind::Sync, waiter, at,
                             waiting.members ? "the mask " + hexadecimal(waiting.members) +

@@ -95,7 +95,10 @@ public:
                 llvm::function_ref<Value *(Value *)> change) override {
     if (settings.tracksValues())
       ir_.CreateStore(combineRead(llvm::Intrinsic::umax), passedTaint(0));
-    return LineMachine::update(check(access, Action::Update, bits, 1), bits, change);
+    Access update = access;
+    if (facts().discardsResult)
+      update.order = Access::Weak;
+    return LineMachine::update(check(update, Action::Update, bits, 1), bits, change);
   }
 
   void copy(const Access &target, const Access &source, Value *bytes) override {
@@ -142,7 +145,7 @@ public:
     const bool isBuiltin = callee && !callee->defined;
     if (isBuiltin)
       announce(plainSite());
-    else if (!facts().site.place.inLibrary)
+    else if (!facts().site.inLibrary)
       ir_.CreateStore(plainSite(), callerSlot());
     if (settings.tracksValues() && isBuiltin)
       for (const ptx::Operand &argument : operands.arguments)

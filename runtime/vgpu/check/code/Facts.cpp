@@ -1,6 +1,7 @@
 #include "runtime/vgpu/check/code/Facts.h"
 
 #include "offload/image/LibraryHeaders.h"
+#include "runtime/vgpu/jit/Program.h"
 
 #include <set>
 #include <span>
@@ -18,6 +19,18 @@ constexpr std::size_t longestLoop = 256;
 
 bool isWait(const Instruction &instruction) {
   return isAnyOf(instruction.opcode, {"bar", "barrier", "shfl", "vote", "match", "redux"});
+}
+
+/// Unoptimised code reaches its barriers through a few thin functions.
+bool leadsToWait(const Instruction &instruction, unsigned depth = 4) {
+  if (instruction.opcode != "call" || depth == 0)
+    return isWait(instruction);
+  constexpr std::size_t longestThin = 64;
+  const Operand *callee = jit::CallOperands(instruction).callee;
+  return callee && callee->function && callee->function->body.size() <= longestThin &&
+         std::ranges::any_of(callee->function->body, [&](const Instruction &inner) {
+           return leadsToWait(inner, depth - 1);
+         });
 }
 
 const Operand *addressIn(const Instruction &instruction) {
@@ -60,9 +73,13 @@ public:
         site.unusedElements = unusedElements(body_[i]);
         site.inAggregate = isInAggregate(i);
         placeAtFirstUse(i);
+      } else if (body_[i].opcode == "atom" && !body_[i].operands.empty()) {
+        const Operand &result = body_[i].operands[0];
+        facts_[i].discardsResult =
+            result.kind == OperandKind::Register && mentions_[result.index] == 1;
       } else if (body_[i].opcode == "bra") {
         facts_[i].spin = spinEndingAt(i);
-      } else if (isWait(body_[i]) && waits < 64) {
+      } else if (waits < 64 && leadsToWait(body_[i])) {
         site.bit = std::uint64_t{1} << waits++;
         markFollowers(i);
       }
@@ -71,19 +88,30 @@ public:
   }
 
 private:
+  /// Whether none of the function is at a line of the user's.
+  bool isLibraryCode() const {
+    std::set<unsigned> files;
+    for (const Instruction &instruction : body_)
+      if (instruction.source.line != 0)
+        files.insert(instruction.source.file);
+    return std::ranges::all_of(files, [&](unsigned file) {
+      return !module_.files.contains(file) || image::isLibraryHeader(module_.files.at(file));
+    });
+  }
+
   /// An instruction that stands for several lines has line 0, and takes the place before it.
   void survey() {
+    const bool inLibrary = isLibraryCode();
     Place place;
     for (std::size_t i = 0; i < body_.size(); ++i) {
       const Instruction &instruction = body_[i];
       if (const auto file = module_.files.find(instruction.source.file);
           instruction.source.line != 0 && file != module_.files.end())
-        place = {file->second, instruction.source.line,
-                 file->second == place.file ? place.inLibrary
-                                            : image::isLibraryHeader(file->second)};
+        place = {file->second, instruction.source.line};
       Site &site = facts_[i].site = describe(instruction);
       site.place = place.file.empty() ? Place{.line = instruction.line} : place;
-      site.inKernel = function_.kernel;
+      site.inLibrary = inLibrary;
+      site.comesOnce = function_.kernel && instruction.opcode != "call";
       forEachRegister(instruction.operands, [&](unsigned index) { ++mentions_[index]; });
       if (instruction.isLabel())
         labels_[instruction.operands[0].index] = i;
@@ -241,7 +269,8 @@ private:
         if (from < head || from > end)
           return Facts::None;
     const std::span loop = body_.subspan(head, end - head + 1);
-    if (std::ranges::any_of(loop, mayChangeAnything) || carriesState(loop))
+    if (std::ranges::any_of(loop, mayChangeAnything) || carriesState(loop) ||
+        std::ranges::any_of(std::span(facts_).subspan(head, loop.size()), &Facts::discardsResult))
       return Facts::None;
     const auto polls = [](const Instruction &instruction) {
       return isAnyOf(instruction.opcode, {"atom", "mbarrier"}) ||

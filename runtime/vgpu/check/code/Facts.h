@@ -13,6 +13,8 @@ struct Facts {
   Site site;
   /// Of the branch that closes a loop which changes nothing, and so waits for memory to change.
   enum Spin { None, Silent, Polling } spin = None;
+  /// Of an atomic operation, which then cannot be a poll.
+  bool discardsResult = false;
 };
 
 /// In the order of the body. `waits` counts the kernel's barriers and collectives.
