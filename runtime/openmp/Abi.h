@@ -71,6 +71,8 @@ struct MapList {
   static constexpr std::int64_t parameterFlag = 0x20;
   static constexpr std::int64_t privateFlag = 0x80;
   static constexpr std::int64_t literalFlag = 0x100;
+  /// The item maps nothing, and only points a pointer at its address.
+  static constexpr std::int64_t attachFlag = 0x4000;
   /// The item's `begins` then points at Dimensions.
   static constexpr std::int64_t stridedFlag = 0x100000000000;
   static constexpr std::int64_t memberBits = ~0xffffffffffffLL;

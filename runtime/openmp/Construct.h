@@ -26,6 +26,7 @@ public:
   /// Null inside the omp_* routines, which tell of failure by their results.
   static Construct *current();
 
+  const MapList &maps() const { return maps_; }
   /// "target region at saxpy.c:12"
   std::string label() const;
   /// "'a[0:n]'" for the list item that starts at `address`, or else the address.

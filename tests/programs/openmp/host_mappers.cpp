@@ -1,6 +1,4 @@
 // User-defined mappers: default and named, nested, over arrays, and in motion clauses.
-// libomptarget 22 never unmaps a structure that has a mapper, which the leak check would report.
-// checks: memory,race,sync,init
 // flags: -O0
 // flags: -O3 -g
 #include "check.h"
@@ -20,7 +18,50 @@ struct Pair {
 };
 #pragma omp declare mapper(Pair p) map(p.left, p.right)
 
+static bool isMapped(const void *address) {
+  return omp_target_is_present(address, omp_get_default_device());
+}
+
+static void laterRegionsSeeNewMembers() {
+  int items[3] = {};
+  Vector vector = {3, items};
+  struct {
+    int tag;
+    Vector inner, *pointer;
+  } outer = {0, vector, &vector};
+  for (int length = 3; length > 0; --length) {
+    vector.length = outer.inner.length = length;
+#pragma omp target map(vector)
+    vector.items[0] = vector.length;
+    CHECK_EQ(items[0], length);
+#pragma omp target map(outer.tag, outer.inner)
+    outer.inner.items[0] = 10 * outer.inner.length + outer.tag;
+    CHECK_EQ(items[0], 10 * length);
+#pragma omp target map(outer.tag, outer.pointer[0 : 1])
+    outer.pointer->items[0] = 100 * outer.pointer->length + outer.tag;
+    CHECK_EQ(items[0], 100 * length);
+    CHECK(!isMapped(&vector) && !isMapped(&outer.inner));
+  }
+}
+
+static void anInnerRegionKeepsTheMapping() {
+  int items[1] = {};
+  Vector vector = {1, items};
+#pragma omp target data map(vector)
+  {
+#pragma omp target map(vector)
+    vector.items[0] = 7;
+    CHECK(isMapped(&vector));
+    CHECK_EQ(items[0], 0);
+  }
+  CHECK_EQ(items[0], 7);
+  CHECK(!isMapped(&vector));
+}
+
 int main() {
+  laterRegionsSeeNewMembers();
+  anInnerRegionKeepsTheMapping();
+
   int first[3] = {1, 2, 3};
   int second[2] = {10, 20};
   Vector rows[2] = {{3, first}, {2, second}};
@@ -56,5 +97,5 @@ int main() {
   CHECK_EQ(second[1], 21);
 #pragma omp target exit data map(from : vector)
   CHECK_EQ(second[1], 10);
-  CHECK(!omp_target_is_present(second, omp_get_default_device()));
+  CHECK(!isMapped(second) && !isMapped(&vector) && !isMapped(rows) && !isMapped(&pair));
 }
