@@ -6,8 +6,14 @@ export OPENCUDA_BUILD=${OPENCUDA_BUILD:-$here/../build}
 
 "$here/build/compare.sh"
 echo
+"$here/lint/overhead.sh"
+echo
+"$here/inspect/compare.sh"
+echo
 "$here/kernels/quality.sh"
 "$OPENCUDA_BUILD/benchmarks/kernels/beside-pocl"
+echo
+"$here/virtual/measure.sh"
 echo
 "$here/check/overhead.sh"
 echo
