@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds one self-checking program as a fat binary and runs it on a virtual GPU of each family.
+# Builds one self-checking program as a fat binary and runs it on a virtual GPU of each family,
+# and once more on the per-thread engine.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 OPENCUDA_BUILD=${OPENCUDA_BUILD:-$here/../build}
@@ -12,8 +13,8 @@ trap 'rm -rf "$scratch"' EXIT
 while read -ra flags; do
   build_program "$1" "$scratch/program" --offload-arch=sm_80,sm_90,sm_120 "${flags[@]}"
   # Each family is device 0 once; the second device is for programs that use two.
-  for devices in sm_80,sm_90 sm_90,sm_120 sm_120,sm_80; do
-    echo "== virtual:$devices ${flags[*]}"
-    OPENCUDA_DEVICES=virtual:$devices "$scratch/program" </dev/null
+  for run in vector:sm_80,sm_90 vector:sm_90,sm_120 vector:sm_120,sm_80 thread:sm_90,sm_120; do
+    echo "== $run ${flags[*]}"
+    OPENCUDA_ENGINE=${run%:*} OPENCUDA_DEVICES=virtual:${run#*:} "$scratch/program" </dev/null
   done
 done < <(program_variants "$1")

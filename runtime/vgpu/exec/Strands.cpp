@@ -68,7 +68,7 @@ void Strands::run() {
     startFiber(&block_.host_, warps_.front().stackTop, runInSequence, this);
 }
 
-// All warps use one stack here, and only WarpServices::extend splits them. The last strand of a
+// All warps use one stack here, and only agree() splits them. The last strand of a
 // warp to end goes on with this loop, of which it has a copy.
 void Strands::runInSequence(void *strands) {
   Strands &self = *static_cast<Strands *>(strands);

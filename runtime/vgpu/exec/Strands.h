@@ -72,6 +72,7 @@ private:
   void activeMask(Warp &warp, Mask lanes, unsigned site);
   void yield(Warp &warp, bool idle);
   void poll(Warp &warp, Mask lanes, std::uint64_t seen);
+  void agree(Warp &warp, Mask lanes, const auto &valueOf);
   void extend(Warp &warp, std::uint32_t base, const std::int32_t *offsets, Mask group,
               bool isSigned);
   void callBuiltin(Warp &warp, Mask lanes, void *builtin,

@@ -135,22 +135,28 @@ void Strands::poll(Warp &warp, Mask lanes, std::uint64_t seen) {
   yield(warp, idle);
 }
 
+void Strands::agree(Warp &warp, Mask lanes, const auto &valueOf) {
+  while (true) {
+    const auto first = valueOf(std::countr_zero(lanes));
+    warp.state.answer = first;
+    const Mask others = lanesWhere(lanes, [&](unsigned lane) { return valueOf(lane) != first; });
+    if (others == 0)
+      return;
+    if (block_.code_->synchronises)
+      settle(warp);
+    split(warp, others);
+    lanes &= warp.state.live;
+  }
+}
+
 void Strands::extend(Warp &warp, Word base, const std::int32_t *offsets, Mask group,
                      bool isSigned) {
   const auto baseFor = [&](unsigned lane) {
     const Word sum = base + offsets[lane];
     return (isSigned ? std::int64_t{std::int32_t(sum)} : std::int64_t{sum}) - offsets[lane];
   };
-  if (group == 0)
-    return;
-  const std::int64_t first = baseFor(std::countr_zero(group));
-  if (const Mask others =
-          lanesWhere(group, [&](unsigned lane) { return baseFor(lane) != first; })) {
-    if (block_.code_->synchronises)
-      settle(warp);
-    split(warp, others);
-  }
-  warp.state.answer = baseFor(std::countr_zero(group & warp.state.live));
+  if (group != 0)
+    agree(warp, group, baseFor);
 }
 
 // On the spare stack, so that a builtin that ends its thread can come back for the next lane.
@@ -183,6 +189,11 @@ const jit::WarpServices &Strands::services() {
             [](WarpState *state, Word base, const std::int32_t *offsets, Mask group,
                Word isSigned) {
               warpOf(state).owner->extend(warpOf(state), base, offsets, group, isSigned);
+            },
+        .agree =
+            [](WarpState *state, Mask lanes, const Word *values) {
+              warpOf(state).owner->agree(warpOf(state), lanes,
+                                         [&](unsigned lane) { return values[lane]; });
             },
         .barrierSync =
             [](WarpState *state, Mask lanes, Word id, Word count, Mask votes, Word line) {

@@ -11,5 +11,5 @@ opencuda_library(vgpu_jit
     thread/Control.cpp thread/Function.cpp thread/Kernel.cpp thread/Memory.cpp
     thread/StridedLoops.cpp
     warp/Control.cpp warp/Flatten.cpp warp/LaneMachine.cpp warp/Meetings.cpp warp/Memory.cpp
-    warp/Order.cpp warp/Shapes.cpp warp/Values.cpp
+    warp/Order.cpp warp/Patterns.cpp warp/Shapes.cpp warp/Values.cpp
   USES vgpu_ptx llvm)

@@ -189,12 +189,28 @@ TEST(Float, ApproximationsAreTheHosts) {
   expectCases(
       floats, anyFloatNaN,
       {
-          {"ex2.approx.ftz.f32 d, a", IS(bits(ftz(std::exp2(ftz(f(a))))))},
+
           {"sin.approx.f32 d, a", IS(bits(std::sin(f(a))))},
           {"rsqrt.approx.f32 d, a", IS(bits(1 / std::sqrt(f(a))))},
           {"div.approx.f32 d, a, b",
            IS(bits(std::fabs(f(b)) > 0x1p126F ? f(a) * std::copysign(0.F, f(b)) : f(a) / f(b)))},
       });
+}
+
+TEST(Float, APowerOfTwoIsWithinOneUlp) {
+  const auto powerOf = [](const std::string &x, unsigned count) {
+    return outputsOf(kernelWith(x + "; ex2.approx.f32 %out, %r5;"), threads(1, count));
+  };
+  // From below the subnormals to beyond the largest float.
+  const std::vector<Word> powers =
+      powerOf("cvt.rn.f32.u32 %r5, %i; fma.rn.f32 %r5, %r5, 0.0371, -170.0", 9000);
+  for (unsigned i = 0; i < powers.size(); ++i)
+    ASSERT_NEAR(powers[i], bits(float(std::exp2(double(std::fma(float(i), 0.0371F, -170.F))))), 1)
+        << i;
+  EXPECT_EQ(powerOf("mov.f32 %r5, 0fff800000", 1)[0], 0U);
+  EXPECT_EQ(powerOf("mov.f32 %r5, 0f7f800000", 1)[0], 0x7f800000U);
+  EXPECT_EQ(powerOf("mov.f32 %r5, 3.0", 1)[0], bits(8.F));
+  EXPECT_TRUE(std::isnan(f(powerOf("mov.f32 %r5, 0f7fc00001", 1)[0])));
 }
 
 TEST(Float, FusesOnlyWithoutARoundingMode) {

@@ -11,7 +11,7 @@ namespace {
 // %r2 and %r3 are the thread's index in its block and in the grid, %r10 to %r17 are the variables,
 // %r20 and above count the turns of loops, and the others hold what one statement needs.
 constexpr const char *prologue = R"(
-  .shared .align 16 .u32 board[256]; .shared .align 16 .u32 own[512]; .local .align 16 .u32 frame[8];
+  .shared .u32 board[128], row[128]; .shared .align 16 .u32 own[512]; .local .align 16 .u32 frame[8];
   mad.lo.u32 %r2, %tid.z, %ntid.y, %tid.y; mad.lo.u32 %r2, %r2, %ntid.x, %tid.x;
   mad.lo.u32 %r3, %ctaid.x, 128, %r2;
   mov.u32 %r10, %tid.x; mov.u32 %r11, %tid.y; mov.u32 %r12, %ctaid.x; mov.u32 %r13, 5;
@@ -45,6 +45,12 @@ const std::vector<std::string> statements = {
     "rem.u32 V, V, X;",
     "mov.u32 V, %tid.x;",
     "mov.u32 V, %r2;",
+    // A signed division by 32, as compilers write it, of a number that may be negative.
+    "sub.u32 %r7, %laneid, X; shr.s32 %r5, %r7, 31; shr.u32 %r5, %r5, 27; add.u32 %r5, %r7, %r5;"
+    "shr.s32 V, %r5, 5;",
+    "mad.lo.u32 %r7, %ctaid.x, -64, %laneid; shr.s32 %r5, %r7, 31; shr.u32 %r5, %r5, 29;"
+    "add.u32 %r5, %r7, %r5; shr.s32 V, %r5, 3; and.b32 V, %r5, -8;",
+    "mad.lo.u32 %r5, %ctaid.x, -32, %laneid; setp.C %p2, %r5, X;",
     "setp.C %p1, V, X; selp.u32 V, V, X, %p1;",
     "setp.C %p2, V, X;",
     "@%p2 add.u32 V, V, X;",
@@ -63,6 +69,10 @@ const std::vector<std::string> statements = {
     "ld.global.v2.u32 {V, %r5}, [%x1];",
     // Memory that is the thread's own, and sums.
     "st.global.u32 [%x4+16384], V;",
+    "st.global.v4.u32 [%x5+49152], {V, V, 7, V};",
+    "mov.u32 %r5, own; mad.lo.u32 %r5, %r2, 16, %r5; ld.shared.v4.u32 {V, %r6, V, %r7}, [%r5];",
+    "mov.u32 %r5, row; mad.lo.u32 %r5, %r2, 4, %r5; st.shared.u32 [%r5], V; ld.shared.u32 V, "
+    "[%r5];",
     "ld.global.u32 V, [%x4+16384];",
     "st.shared.v2.u32 [%r4+8], {V, V};",
     "atom.shared.xor.b32 V, [%r4+8], V;",

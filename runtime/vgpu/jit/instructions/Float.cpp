@@ -1,9 +1,10 @@
 // Floating-point arithmetic. The 16-bit types are computed as floats, which have enough bits that
-// rounding twice does no harm. An `.approx` instruction gives the host's, more exact, result.
+// rounding twice does no harm. An `.approx` instruction is more exact than on a GPU.
 #include "runtime/vgpu/jit/instructions/Definition.h"
 #include "runtime/vgpu/jit/instructions/FloatFormats.h"
 
 #include <cmath>
+#include <numbers>
 
 namespace opencuda::vgpu::jit {
 namespace {
@@ -31,12 +32,69 @@ Value *computeOnHost(Emitter &e, Arithmetic operation, Rounding rounding, Values
                                : e.callPure(computeRounded<double>, x);
 }
 
+Value *fused(Emitter &e, Value *a, Value *b, Value *c) {
+  return e.ir.CreateIntrinsic(Intrinsic::fma, {a->getType()}, {a, b, c});
+}
+
+/// a * b + c for floats, under a directed rounding: the nearest float, or its neighbour.
+Value *fusedAndDirected(Emitter &e, Value *a, Value *b, Value *c, Rounding rounding) {
+  llvm::IRBuilder<> &ir = e.ir;
+  if (rounding == Rounding::Down)
+    return ir.CreateFNeg(fusedAndDirected(e, ir.CreateFNeg(a), b, ir.CreateFNeg(c), Rounding::Up));
+  const auto wide = [&](Value *value) { return ir.CreateFPExt(value, e.valueType(ptx::f64)); };
+  // The product is exact in a double, and the error of the sum is recovered exactly.
+  Value *product = ir.CreateFMul(wide(a), wide(b));
+  Value *sum = ir.CreateFAdd(product, wide(c));
+  Value *addend = ir.CreateFSub(sum, product);
+  Value *error = ir.CreateFAdd(ir.CreateFSub(product, ir.CreateFSub(sum, addend)),
+                               ir.CreateFSub(wide(c), addend));
+  Value *nearest = fused(e, a, b, c);
+  Value *excess = ir.CreateFAdd(ir.CreateFSub(sum, wide(nearest)), error);
+  Value *bits = e.bitsOf(nearest);
+  Value *zero = floatConstant(excess, 0);
+  const bool up = rounding == Rounding::Up;
+  Value *moves =
+      up ? ir.CreateFCmpOGT(excess, zero) : ir.CreateFCmpOLT(ir.CreateFMul(excess, sum), zero);
+  Value *step = up ? ir.CreateOr(ir.CreateAShr(bits, 31), 1) : e.constant(bits, -1);
+  return e.fromBits(ir.CreateSelect(moves, ir.CreateAdd(bits, step), bits), ptx::f32);
+}
+
+/// Within one ulp. Unlike a call of the host's function, it takes a whole warp at once.
+Value *powerOfTwo(Emitter &e, Value *x) {
+  constexpr int degree = 7;
+  // Beyond it, the result is zero or infinite.
+  constexpr double limit = 160;
+  llvm::IRBuilder<> &ir = e.ir;
+  const auto number = [&](double value) { return floatConstant(x, value); };
+  x = ir.CreateSelect(ir.CreateFCmpOGT(x, number(limit)), number(limit), x);
+  x = ir.CreateSelect(ir.CreateFCmpOLT(x, number(-limit)), number(-limit), x);
+  // Adding it rounds to an integer, and leaves that in the low bits.
+  Value *rounder = number(0x1.8p23);
+  Value *rounded = ir.CreateFAdd(x, rounder);
+  Value *fraction = ir.CreateFSub(x, ir.CreateFSub(rounded, rounder));
+  Value *power = nullptr;
+  for (int n = degree; n >= 0; --n) {
+    Value *coefficient = number(float(std::pow(std::numbers::ln2, n) / std::tgamma(n + 1)));
+    power = power ? fused(e, power, fraction, coefficient) : coefficient;
+  }
+  // In two steps, as the exponent may be beyond that of a normal float.
+  Value *exponent = ir.CreateSub(e.bitsOf(rounded), e.bitsOf(rounder));
+  Value *half = ir.CreateAShr(exponent, 1);
+  for (Value *part : {half, ir.CreateSub(exponent, half)})
+    power = ir.CreateFMul(
+        power, e.fromBits(ir.CreateShl(ir.CreateAdd(part, e.constant(32, 127)), 23), ptx::f32));
+  return power;
+}
+
 Value *compute(Emitter &e, Arithmetic operation, const Values &x) {
   const bool narrow = e.type().bits < 32;
   if (narrow)
     e.ignore({"rn"});
   else if (const Rounding rounding = roundingOf(e); rounding != Rounding::NearestEven)
-    return computeOnHost(e, operation, rounding, x);
+    // Every expf has one.
+    return operation == Arithmetic::MultiplyAdd && e.type().bits == 32
+               ? fusedAndDirected(e, x[0], x[1], x[2], rounding)
+               : computeOnHost(e, operation, rounding, x);
   switch (operation) {
   case Arithmetic::Add:
     return e.ir.CreateFAdd(x[0], x[1]);
@@ -49,8 +107,7 @@ Value *compute(Emitter &e, Arithmetic operation, const Values &x) {
   case Arithmetic::SquareRoot:
     return e.ir.CreateUnaryIntrinsic(Intrinsic::sqrt, x[0]);
   default:
-    return narrow ? e.callPure(fusedToOdd, x)
-                  : e.ir.CreateIntrinsic(Intrinsic::fma, {x[0]->getType()}, x);
+    return narrow ? e.callPure(fusedToOdd, x) : fused(e, x[0], x[1], x[2]);
   }
 }
 
@@ -85,11 +142,15 @@ template <bool OfRoot> void reciprocal(Emitter &e) {
   });
 }
 
-template <float (*Function)(float)> void approximate(Emitter &e) {
+template <float (*Function)(float)> Value *onHost(Emitter &e, Value *x) {
+  return e.callPure(Function, x);
+}
+
+template <Value *(*Function)(Emitter &, Value *)> void approximate(Emitter &e) {
   if (e.type() == ptx::f64)
     e.refuse("it has no f64 form");
   else
-    mapFloats(e, 1, [&](const Values &x) { return e.callPure(Function, x); });
+    mapFloats(e, 1, [&](const Values &x) { return Function(e, x[0]); });
 }
 
 Value *magnitude(Emitter &e, Value *value) {
@@ -156,11 +217,11 @@ constexpr Definition definitions[] = {
     {"sqrt.approx", Floats, arithmetic<SquareRoot, 1>},
     {"rcp", Floats, reciprocal<false>},
     {"rsqrt", Floats, reciprocal<true>},
-    {"sin.approx", Floats, approximate<sinf>},
-    {"cos.approx", Floats, approximate<cosf>},
-    {"lg2.approx", Floats, approximate<log2f>},
-    {"ex2.approx", Floats, approximate<exp2f>},
-    {"tanh.approx", Floats, approximate<tanhf>},
+    {"sin.approx", Floats, approximate<onHost<sinf>>},
+    {"cos.approx", Floats, approximate<onHost<cosf>>},
+    {"lg2.approx", Floats, approximate<onHost<log2f>>},
+    {"ex2.approx", Floats, approximate<powerOfTwo>},
+    {"tanh.approx", Floats, approximate<onHost<tanhf>>},
     {"min", Floats, extreme<Intrinsic::minimumnum, Intrinsic::minimum>},
     {"max", Floats, extreme<Intrinsic::maximumnum, Intrinsic::maximum>},
     {"neg", Floats,

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/IR/Instructions.h>
 
 namespace opencuda::vgpu::jit {
@@ -25,6 +26,8 @@ struct Shape {
     OnGroups,
     /// By an extension, which needs a check that adding the offsets does not wrap.
     Extended,
+    /// By the instruction itself, after a check that its operand's base has no offset bits set.
+    IfAligned,
   };
 
   Rule rule = Varying;
@@ -37,7 +40,22 @@ struct Shape {
 
   bool varies() const { return rule == Varying; }
   bool isUniform() const { return !varies() && groupSize == warpSize && offsets == LaneOffsets{}; }
+  /// Whether it is the lane's number plus a multiple of 32.
+  bool countsLanes() const {
+    return !varies() && groupSize == warpSize && 1U << std::min(zeros, 8U) >= warpSize &&
+           llvm::equal(offsets, llvm::seq<std::int64_t>(warpSize));
+  }
   unsigned groups() const { return warpSize / groupSize; }
+  bool isWithin(std::int64_t distance) const {
+    return !varies() && llvm::all_of(offsets, [&](std::int64_t offset) {
+      return -distance <= offset && offset <= distance;
+    });
+  }
+  /// Whether accesses of that size are close together, and all aligned if one of each group is.
+  bool isAlignedPattern(std::int64_t bytes) const {
+    return isWithin(sharedWindowBytes / 2) &&
+           llvm::all_of(offsets, [&](std::int64_t offset) { return offset % bytes == 0; });
+  }
   bool operator==(const Shape &) const = default;
 };
 

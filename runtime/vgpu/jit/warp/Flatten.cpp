@@ -5,6 +5,9 @@
 #include "runtime/vgpu/jit/warp/Markers.h"
 #include "runtime/vgpu/jit/warp/Stages.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -218,30 +221,57 @@ void rewriteArithmetic(llvm::Function &lane) {
 }
 
 /// Of the accesses at constant distances from each other, only the first and the outermost need a
-/// check. Until then, bad ones stay within the margins of the window.
-void dropImpliedChecks(llvm::BasicBlock &block) {
+/// check. All three are made before the first, to leave the rest in one piece of straight code.
+void mergeChecks(llvm::BasicBlock &block) {
   struct Checked {
-    std::int64_t first;
-    /// The lowest and the highest, with their checks unless that is the first.
-    std::pair<std::int64_t, Instruction *> ends[2];
+    Instruction *check;
+    std::int64_t first, lowest, highest;
   };
-  llvm::DenseMap<std::pair<Value *, std::int64_t>, Checked> checked;
+  llvm::MapVector<std::pair<Value *, std::int64_t>, Checked> checked;
   for (Instruction &check : llvm::make_early_inc_range(block)) {
     if (markerOf(&check) != Marker::CheckShared)
       continue;
     const auto [root, offset] = splitConstant(check.getOperand(0));
     const auto bytes = std::int64_t(constantOperand(check, 1));
-    const auto [known, added] =
-        checked.try_emplace({root, bytes}, Checked{offset, {{offset, nullptr}, {offset, nullptr}}});
-    auto &[first, ends] = known->second;
-    if (added || (offset - first) % bytes != 0 || std::abs(offset - first) > sharedWindowBytes)
+    const auto [known, added] = checked.insert({{root, bytes}, {&check, offset, offset, offset}});
+    Checked &range = known->second;
+    if (added || (offset - range.first) % bytes != 0)
       continue;
-    Instruction *implied = &check;
-    if (offset < ends[0].first || offset > ends[1].first)
-      implied = std::exchange(ends[offset > first], {offset, &check}).second;
-    if (implied)
-      implied->eraseFromParent();
+    range.lowest = std::min(range.lowest, offset);
+    range.highest = std::max(range.highest, offset);
+    check.eraseFromParent();
   }
+  for (const auto &[key, range] : checked) {
+    llvm::IRBuilder<> ir(range.check->getNextNode());
+    for (const std::int64_t offset : {range.lowest, range.highest})
+      if (offset != range.first)
+        mark(ir, Marker::CheckShared,
+             {ir.CreateAdd(key.first, ir.getInt32(offset)), range.check->getOperand(1)});
+  }
+}
+
+/// Turns a pointer that a loop advances into its first value plus a distance. The distance is
+/// mostly the same in all lanes, even where the first values have no pattern.
+void separateDistances(llvm::Function &lane) {
+  const llvm::DominatorTree dominators(lane);
+  for (llvm::BasicBlock &block : lane)
+    for (llvm::PHINode &phi : llvm::make_early_inc_range(block.phis())) {
+      llvm::BinaryOperator *next = nullptr;
+      Value *start = nullptr, *step = nullptr;
+      if (!phi.getType()->isIntegerTy(64) ||
+          !llvm::matchSimpleRecurrence(&phi, next, start, step) ||
+          next->getOpcode() != Instruction::Add || !llvm::isa<Instruction>(start) ||
+          !dominators.properlyDominates(llvm::cast<Instruction>(start)->getParent(), &block))
+        continue;
+      llvm::IRBuilder<> ir(&phi);
+      llvm::PHINode *distance = ir.CreatePHI(phi.getType(), 2);
+      ir.SetInsertPoint(next);
+      Value *further = ir.CreateAdd(distance, step);
+      for (const auto &[value, from] : llvm::zip(phi.incoming_values(), phi.blocks()))
+        distance->addIncoming(value == next ? further : ir.getInt64(0), from);
+      ir.SetInsertPoint(block.getFirstInsertionPt());
+      phi.replaceAllUsesWith(ir.CreateAdd(start, distance));
+    }
 }
 
 } // namespace
@@ -252,9 +282,11 @@ std::optional<Failure> flatten(llvm::Function &lane, CompiledKernel &kernel) {
   if (std::optional<Failure> failure = moveStackToLocalMemory(lane, kernel))
     return failure;
   rewriteArithmetic(lane);
-  runPasses(lane, "early-cse,adce,simplifycfg,lower-switch,fix-irreducible,loop-simplify,lcssa");
+  runPasses(lane, "early-cse,adce,simplifycfg,lower-switch,fix-irreducible,loop-simplify");
+  separateDistances(lane);
+  runPasses(lane, "adce,lcssa");
   for (llvm::BasicBlock &block : lane)
-    dropImpliedChecks(block);
+    mergeChecks(block);
   return std::nullopt;
 }
 

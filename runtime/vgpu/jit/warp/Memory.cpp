@@ -1,9 +1,7 @@
-// Accesses. One whose lanes lie in a known, compact pattern is made in place with whole vectors;
-// the engine makes the others, which keeps the code small.
+// Accesses. Patterns.cpp makes those that it can in place; the engine makes the others.
 #include "runtime/vgpu/jit/thread/Kernel.h"
 #include "runtime/vgpu/jit/warp/Widener.h"
 
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace opencuda::vgpu::jit {
@@ -12,55 +10,8 @@ namespace {
 using namespace llvm::PatternMatch;
 using Offsets = llvm::ArrayRef<std::int64_t>;
 
-/// The lanes that are loaded or stored together, unless a whole group is contiguous.
-constexpr unsigned pieceLanes = 8;
-/// In elements. Picking from more takes too many shuffles.
-constexpr unsigned maxPieceSpan = 64;
 constexpr unsigned maxIndexShift = 5;
-
-bool isWithin(const Shape &shape, std::int64_t distance) {
-  return !shape.varies() && llvm::all_of(shape.offsets, [&](std::int64_t offset) {
-    return -distance <= offset && offset <= distance;
-  });
-}
-
-bool isAlignedPattern(const Shape &shape, std::int64_t bytes) {
-  return isWithin(shape, sharedWindowBytes / 2) &&
-         llvm::all_of(shape.offsets, [&](std::int64_t offset) { return offset % bytes == 0; });
-}
-
-bool isContiguous(Offsets offsets, std::int64_t bytes) {
-  return std::ranges::adjacent_find(offsets, [&](std::int64_t left, std::int64_t right) {
-           return right != left + bytes;
-         }) == offsets.end();
-}
-
-/// Calls `visit(first lane, offsets)` for each piece.
-template <typename Visit>
-void forEachPiece(const Shape &shape, unsigned bytes, unsigned count, Visit visit) {
-  const Offsets offsets = shape.offsets;
-  bool wholeGroups = count == 1;
-  for (unsigned lane = 0; lane < warpSize; lane += shape.groupSize)
-    wholeGroups &= isContiguous(offsets.slice(lane, shape.groupSize), bytes);
-  const unsigned size = wholeGroups ? shape.groupSize : pieceLanes;
-  for (unsigned lane = 0; lane < warpSize; lane += size)
-    visit(lane, offsets.slice(lane, size));
-}
-
-template <typename Test>
-bool allPieces(const Shape &shape, unsigned bytes, unsigned count, Test test) {
-  bool all = isAlignedPattern(shape, bytes);
-  forEachPiece(shape, bytes, count, [&](unsigned, Offsets piece) { all = all && test(piece); });
-  return all;
-}
-
-Value *offsetBy(llvm::IRBuilder<> &ir, Value *pointer, std::int64_t bytes) {
-  return bytes ? ir.CreatePtrAdd(pointer, ir.getInt64(bytes)) : pointer;
-}
-
-Value *concatenate(llvm::IRBuilder<> &ir, llvm::ArrayRef<Value *> vectors) {
-  return vectors.size() == 1 ? vectors.front() : llvm::concatenateVectors(ir, vectors);
-}
+constexpr unsigned maxGatherShift = 3;
 
 } // namespace
 
@@ -75,10 +26,11 @@ Value *Widener::form(Value *lanes, unsigned bytes, unsigned shift) {
   return ir_.CreateOr(ir_.CreateZExt(lanes, ir_.getInt64Ty()), std::bit_cast<std::uint64_t>(rest));
 }
 
-void Widener::recordAccess(Value *base, Value *offsets, Value *lanes, unsigned bytes) {
+void Widener::recordAccess(Value *base, Value *offsets, Value *lanes, unsigned bytes,
+                           unsigned shift) {
   ir_.CreateStore(base, field(offsetof(WarpState, access.base)), true);
   ir_.CreateStore(offsets, field(offsetof(WarpState, access.offsets)), true);
-  ir_.CreateStore(form(lanes, bytes), field(offsetof(WarpState, access.form)), true);
+  ir_.CreateStore(form(lanes, bytes, shift), field(offsetof(WarpState, access.form)), true);
 }
 
 /// Abi.h explains the table. Reading it may fault, so that must not move before the record.
@@ -103,7 +55,7 @@ void Widener::checkShared(Instruction &marker) {
   const unsigned bytes = constantOperand(marker, 1);
   const Shape shape = analysis_.shapeOf(address);
   Value *doubtful = nullptr;
-  if (isAlignedPattern(shape, bytes)) {
+  if (shape.isAlignedPattern(bytes)) {
     for (unsigned lane = 0; lane < warpSize; lane += shape.groupSize) {
       const auto [least, most] =
           std::ranges::minmax(Offsets(shape.offsets).slice(lane, shape.groupSize));
@@ -130,42 +82,23 @@ void Widener::checkShared(Instruction &marker) {
   });
 }
 
-Values Widener::groupPointers(const Move &move) {
+Widener::Addresses Widener::addressesOf(const Move &move, bool loads) {
   const Shape shape = analysis_.shapeOf(move.address);
-  const auto [root, constant] = splitConstant(move.address);
-  Values pointers;
-  for (unsigned lane = 0; lane < warpSize; lane += shape.groupSize) {
-    Value *group = ir_.getInt32(llvm::maskTrailingOnes<Lanes>(shape.groupSize) << lane);
-    if (move.isShared()) {
-      // With the constant apart, neighbouring accesses share the rest.
-      const bool splits = analysis_.shapeOf(root).offsets == shape.offsets;
-      Value *base = baseOf(splits ? root : move.address, lane);
-      if (shape.groups() > 1)
-        base = ir_.CreateSelect(ir_.CreateIsNull(ir_.CreateAnd(active(), group)), ir_.getInt32(0),
-                                base);
-      pointers.push_back(
-          offsetBy(ir_, pointerTo(base, move.bytes(), group), splits ? constant : 0));
-      continue;
-    }
-    Value *base = baseOf(move.address, lane);
-    recordAccess(base, offsetTable(shape), group, move.bytes());
-    const std::int64_t first = shape.offsets[lane];
-    Value *address = first ? ir_.CreateAdd(base, ir_.getInt64(first)) : base;
-    pointers.push_back(offsetBy(ir_, translate(address, move.bytes()), -first));
-  }
-  return pointers;
-}
-
-Widener::Addresses Widener::addressesOf(const Move &move) {
-  const Shape shape = analysis_.shapeOf(move.address);
-  const bool hasBase = shape.groups() == 1 && isWithin(shape, INT32_MAX);
+  const bool hasBase = shape.groups() == 1 && shape.isWithin(INT32_MAX);
   if (move.isShared()) {
-    const bool isNear = hasBase && isWithin(shape, sharedWindowBytes);
+    const bool isNear = hasBase && shape.isWithin(sharedWindowBytes);
     Value *base = pointerTo(isNear ? baseOf(move.address) : ir_.getInt32(0), 0, nullptr);
-    return {base, isNear ? offsetTable(shape) : scratchWith(vectorOf(move.address))};
+    Value *offsets = isNear ? offsetVector(shape, ir_.getInt32Ty()) : vectorOf(move.address);
+    const bool gathers = loads && move.isOneWord();
+    return {base,
+            isNear    ? offsetTable(shape)
+            : gathers ? nullptr
+                      : scratchWith(offsets),
+            0, nullptr, offsets};
   }
   if (hasBase)
-    return {baseOf(move.address), offsetTable(shape)};
+    return {baseOf(move.address), offsetTable(shape), 0, nullptr,
+            shape.isAlignedPattern(move.bytes()) ? offsetVector(shape, ir_.getInt32Ty()) : nullptr};
 
   // Most often it is an array's address plus a multiple of a 32-bit index.
   Value *base = ir_.getInt64(0);
@@ -196,12 +129,15 @@ Widener::Addresses Widener::addressesOf(const Move &move) {
     offsets = ir_.CreateXor(offsets, splat(ir_.getInt32(half)));
     base = ir_.CreateAdd(base, ir_.getInt64(half << shift));
   }
-  return {base, scratchWith(offsets), unsigned(shift)};
+  return {base, scratchWith(offsets), unsigned(shift), nullptr,
+          1U << shift >= move.bytes() ? offsets : nullptr};
 }
 
-Values Widener::moveByService(const Move &move, llvm::ArrayRef<Value *> vectors, bool rare) {
+Values Widener::moveScattered(const Move &move, llvm::ArrayRef<Value *> vectors, bool rare) {
   const bool loads = vectors.empty();
-  const Addresses at = addressesOf(move);
+  const Addresses at = addressesOf(move, loads);
+  if (loads && move.isOneWord() && at.alignedOffsets && at.shift <= maxGatherShift)
+    return gather(move, at);
   Value *data = loads ? scratch(move.element, move.count) : scratchWith(vectors);
   const std::size_t mover = (loads ? offsetof(WarpServices, load) : offsetof(WarpServices, store)) +
                             std::countr_zero(move.elementBytes()) * sizeof(WarpServices::load[0]) +
@@ -215,96 +151,26 @@ Values Widener::moveByService(const Move &move, llvm::ArrayRef<Value *> vectors,
   return loads ? readRows(data, move.element, move.count) : Values();
 }
 
-Values Widener::loadUniform(const Move &move) {
-  Value *pointer = move.isShared() ? groupPointers(move).front()
-                                   : pointerTo(baseOf(move.address), move.bytes(), active());
-  // A coherent vector moves in one piece.
-  const bool whole = move.order != Access::Weak;
-  Value *all = whole ? ir_.CreateAlignedLoad(llvm::FixedVectorType::get(move.element, move.count),
-                                             pointer, llvm::Align(), true)
-                     : nullptr;
-  Values elements;
-  for (unsigned i = 0; i < move.count; ++i)
-    elements.push_back(
-        whole ? ir_.CreateExtractElement(all, i)
-              : ir_.CreateAlignedLoad(move.element, offsetBy(ir_, pointer, i * move.elementBytes()),
-                                      llvm::Align()));
-  return elements;
-}
-
-Values Widener::loadPattern(const Move &move) {
-  const Shape shape = analysis_.shapeOf(move.address);
-  const Values pointers = groupPointers(move);
-  const std::int64_t size = move.elementBytes();
-  llvm::SmallVector<Values, 4> pieces(move.count);
-  forEachPiece(shape, move.bytes(), move.count, [&](unsigned lane, Offsets offsets) {
-    const auto [least, most] = std::ranges::minmax(offsets);
-    const auto loadAt = [&](std::int64_t offset, llvm::Type *type) {
-      return ir_.CreateAlignedLoad(type, offsetBy(ir_, pointers[lane / shape.groupSize], offset),
-                                   llvm::Align(), move.order != Access::Weak);
-    };
-    if (least == most) {
-      for (unsigned i = 0; i < move.count; ++i)
-        pieces[i].push_back(
-            ir_.CreateVectorSplat(offsets.size(), loadAt(least + i * size, move.element)));
-      return;
-    }
-    unsigned span = (most - least) / size + move.count;
-    if (move.isShared())
-      span = llvm::PowerOf2Ceil(span);
-    Value *all = loadAt(least, llvm::FixedVectorType::get(move.element, span));
-    for (unsigned i = 0; i < move.count; ++i)
-      pieces[i].push_back(
-          ir_.CreateShuffleVector(all, llvm::map_to_vector(offsets, [&](std::int64_t offset) {
-                                    return int((offset - least) / size + i);
-                                  })));
-  });
-  Values vectors;
-  for (const Values &element : pieces)
-    vectors.push_back(concatenate(ir_, element));
-  return vectors;
-}
-
 void Widener::load(Instruction &marker) {
   const Move move = {marker.getOperand(0), Access::Order(constantOperand(marker, 1)),
                      ir_.getIntNTy(constantOperand(marker, 2)),
                      unsigned(constantOperand(marker, 3))};
   const Shape shape = analysis_.shapeOf(move.address);
-  const auto isCompact = [&](Offsets piece) {
-    const auto [least, most] = std::ranges::minmax(piece);
-    return (most - least) / move.elementBytes() + move.count <= maxPieceSpan;
-  };
   Values results;
   if (shape.isUniform())
     results = loadUniform(move);
-  else if ((move.order != Access::Weak && move.count > 1) ||
-           !allPieces(shape, move.bytes(), move.count, isCompact))
-    results = moveByService(move, {}, false);
+  else if (!hasPattern(move, true))
+    results = moveScattered(move, {}, false);
   else
     results = either(
         move.isShared() ? ir_.getTrue() : allActive(), [&] { return loadPattern(move); },
-        [&] { return moveByService(move, {}, true); });
+        [&] { return moveMasked(move, {}); });
   results_[&marker] = results;
   observe(move.order, [&] {
     Value *lane = lowestLane(active());
     Value *seen =
         shape.isUniform() ? results.front() : ir_.CreateExtractElement(results.front(), lane);
     return digestOf(valueIn(move.address, lane), seen);
-  });
-}
-
-void Widener::storePattern(const Move &move, llvm::ArrayRef<Value *> vectors) {
-  const Shape shape = analysis_.shapeOf(move.address);
-  const Values pointers = groupPointers(move);
-  forEachPiece(shape, move.bytes(), move.count, [&](unsigned lane, Offsets offsets) {
-    Values parts;
-    for (Value *vector : vectors)
-      parts.push_back(
-          ir_.CreateShuffleVector(vector, llvm::createSequentialMask(lane, offsets.size(), 0)));
-    Value *all = ir_.CreateShuffleVector(concatenate(ir_, parts),
-                                         llvm::createInterleaveMask(offsets.size(), move.count));
-    ir_.CreateAlignedStore(all, offsetBy(ir_, pointers[lane / shape.groupSize], offsets.front()),
-                           llvm::Align(), move.order != Access::Weak);
   });
 }
 
@@ -317,7 +183,6 @@ void Widener::store(Instruction &marker) {
   const auto vectors = [&] {
     return llvm::map_to_vector<8>(elements, [&](Value *element) { return vectorOf(element); });
   };
-  const auto isDense = [&](Offsets piece) { return isContiguous(piece, move.bytes()); };
   const bool inOnePiece = move.order != Access::Weak && move.count > 1;
   if (shape.isUniform() && !inOnePiece) {
     // The highest lane stores last.
@@ -326,16 +191,16 @@ void Widener::store(Instruction &marker) {
     Value *pointer = pointerTo(baseOf(move.address), move.bytes(), active());
     for (const auto &[i, element] : llvm::enumerate(elements))
       ir_.CreateAlignedStore(valueIn(element, lane),
-                             offsetBy(ir_, pointer, i * move.elementBytes()), llvm::Align(),
+                             ir_.CreateConstGEP1_64(move.element, pointer, i), llvm::Align(),
                              move.order != Access::Weak);
-  } else if (inOnePiece || !allPieces(shape, move.bytes(), move.count, isDense)) {
-    moveByService(move, vectors(), false);
+  } else if (!hasPattern(move, false)) {
+    moveScattered(move, vectors(), false);
   } else {
     const auto inPlace = [&] {
       storePattern(move, vectors());
       return Values();
     };
-    either(allActive(), inPlace, [&] { return moveByService(move, vectors(), true); });
+    either(allActive(), inPlace, [&] { return moveMasked(move, vectors()); });
   }
   if (move.order == Access::Lockstep)
     keepInStep();

@@ -2,6 +2,8 @@
 #include "runtime/vgpu/jit/warp/Analysis.h"
 #include "runtime/vgpu/jit/warp/Markers.h"
 
+#include <llvm/IR/PatternMatch.h>
+
 #include <numeric>
 
 namespace opencuda::vgpu::jit {
@@ -68,6 +70,17 @@ unsigned zerosOf(const Instruction &instruction, llvm::ArrayRef<unsigned> zeros)
   default:
     return 0;
   }
+}
+
+/// A signed division by a power of two first adds to a negative dividend, so as to round up.
+const llvm::Value *signedDividendOf(const Instruction &instruction) {
+  using namespace llvm::PatternMatch;
+  const llvm::Value *x = nullptr;
+  const auto biased =
+      m_Add(m_Value(x), m_LShr(m_AShr(m_Deferred(x), m_SpecificInt(31)), m_ConstantInt()));
+  const bool found = match(&instruction, m_AShr(biased, m_ConstantInt())) ||
+                     match(&instruction, m_And(biased, m_NegatedPower2()));
+  return found && widthOf(x) == 32 ? x : nullptr;
 }
 
 /// Applies the rules to one instruction, none of whose operands varies freely.
@@ -305,7 +318,19 @@ Shape Analysis::derive(const Instruction &instruction) const {
   for (const llvm::Value *operand : instruction.operand_values())
     if (operands.emplace_back(shapeOf(operand)).varies())
       return {};
-  return Derivation(instruction, operands, addressParts_.contains(&instruction)).result();
+  const bool inAddress = addressParts_.contains(&instruction);
+  if (const llvm::Value *dividend = signedDividendOf(instruction)) {
+    // It is hardly ever negative, and then nothing is added to it.
+    const Shape plain = shapeOf(dividend);
+    if (plain.groupSize == warpSize && !plain.isUniform() && fits(plain, 32)) {
+      operands[0].zeros = plain.zeros;
+      Shape shape = Derivation(instruction, operands, inAddress).result();
+      if (shape.rule == Shape::OnBases || shape.rule == Shape::OnHighBits)
+        return {Shape::IfAligned, warpSize, 0, spanOf(plain), shape.offsets};
+      return {};
+    }
+  }
+  return Derivation(instruction, operands, inAddress).result();
 }
 
 } // namespace opencuda::vgpu::jit

@@ -94,6 +94,8 @@ void Widener::compute(Instruction &instruction) {
     computeLaneByLane(instruction);
   else if (isPredicate(&instruction) && instruction.isBitwiseLogicOp())
     computePredicate(instruction);
+  else if (Value *bits = compareAsRun(instruction))
+    values_[&instruction] = {.vector = computeVector(instruction), .bits = bits};
   else
     define(&instruction, computeVector(instruction));
 }
@@ -127,9 +129,54 @@ void Widener::computeBases(Instruction &instruction, const Shape &shape) {
     Value *base = cloneWith(instruction, operands, instruction.getType());
     if (shape.rule == Shape::OnHighBits)
       base = ir_.CreateAnd(base, llvm::APInt::getBitsSetFrom(widthOf(base), shape.offsetBits));
-    wide.bases.push_back(base);
+    wide.bases.push_back(shape.rule == Shape::IfAligned ? confirmBase(instruction, shape, base)
+                                                        : base);
   }
   values_[&instruction] = wide;
+}
+
+Value *Widener::confirmBase(Instruction &instruction, const Shape &shape, Value *base) {
+  const auto byService = [&] {
+    Value *bases = ir_.CreateSub(computeVector(instruction), offsetVector(shape, base->getType()));
+    callService(offsetof(WarpServices, agree), {active(), scratchWith(bases)}, true);
+    dropPartedLanes();
+    return Values{readField(offsetof(WarpState, answer))};
+  };
+  Value *stray = ir_.CreateAnd(baseOf(instruction.getOperand(0)), (1U << shape.offsetBits) - 1);
+  return either(ir_.CreateIsNull(stray), [&] { return Values{base}; }, byService).front();
+}
+
+/// Where the lanes count up from an aligned base, those on one side of a bound are one run.
+Value *Widener::compareAsRun(Instruction &instruction) {
+  const auto *comparison = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
+  if (!comparison || widthOf(comparison->getOperand(0)) != 32)
+    return nullptr;
+  Value *counter = comparison->getOperand(0), *bound = comparison->getOperand(1);
+  auto predicate = comparison->getPredicate();
+  if (analysis_.shapeOf(counter).isUniform()) {
+    std::swap(counter, bound);
+    predicate = comparison->getSwappedPredicate();
+  }
+  if (!analysis_.shapeOf(counter).countsLanes() || !analysis_.shapeOf(bound).isUniform())
+    return nullptr;
+  const auto wide = [&](Value *value) {
+    return ir_.CreateIntCast(baseOf(value), ir_.getInt64Ty(), comparison->isSigned());
+  };
+  Value *distance = ir_.CreateSub(wide(bound), wide(counter));
+  const auto lanesBelow = [&](Value *count) {
+    count = ir_.CreateBinaryIntrinsic(Intrinsic::smax, count, ir_.getInt64(0));
+    count = ir_.CreateBinaryIntrinsic(Intrinsic::smin, count, ir_.getInt64(warpSize));
+    return ir_.CreateNot(ir_.CreateTrunc(ir_.CreateShl(ir_.getInt64(-1), count), ir_.getInt32Ty()));
+  };
+  Value *less = lanesBelow(distance);
+  Value *atMost = lanesBelow(ir_.CreateAdd(distance, ir_.getInt64(1)));
+  using Compare = llvm::ICmpInst;
+  Value *bits = comparison->isEquality()                               ? ir_.CreateXor(less, atMost)
+                : Compare::isLT(predicate) || Compare::isGE(predicate) ? less
+                                                                       : atMost;
+  const bool negated =
+      predicate == Compare::ICMP_NE || Compare::isGE(predicate) || Compare::isGT(predicate);
+  return negated ? ir_.CreateNot(bits) : bits;
 }
 
 Value *Widener::extendBase(Instruction &extension, const Shape &shape, unsigned firstLane) {
@@ -274,10 +321,14 @@ Value *Widener::vectorOf(Value *value) {
   Value *bases = groups.size() == 1 ? groups.front() : llvm::concatenateVectors(ir_, groups);
   if (shape.offsets == LaneOffsets{})
     return bases;
+  return ir_.CreateAdd(bases, offsetVector(shape, value->getType()));
+}
+
+Value *Widener::offsetVector(const Shape &shape, llvm::Type *type) {
   llvm::SmallVector<llvm::Constant *, warpSize> offsets;
   for (const std::int64_t offset : shape.offsets)
-    offsets.push_back(llvm::ConstantInt::getSigned(value->getType(), offset));
-  return ir_.CreateAdd(bases, llvm::ConstantVector::get(offsets));
+    offsets.push_back(llvm::ConstantInt::getSigned(type, offset));
+  return llvm::ConstantVector::get(offsets);
 }
 
 Value *Widener::bitsOf(Value *predicate) {

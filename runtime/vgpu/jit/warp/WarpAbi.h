@@ -106,6 +106,8 @@ struct WarpServices {
   /// extended. If that sum wraps in only some of them, they part.
   void (*extend)(WarpState *, std::uint32_t base, const std::int32_t *offsets, Lanes group,
                  std::uint32_t isSigned);
+  /// Answers the value that the lanes have. Those that have different ones part.
+  void (*agree)(WarpState *, Lanes, const std::uint32_t *values);
 
   /// As in Services; `votes` are the lanes that vote. The first answers their number in the block.
   void (*barrierSync)(WarpState *, Lanes, std::uint32_t id, std::uint32_t count, Lanes votes,

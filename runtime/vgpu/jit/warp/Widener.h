@@ -35,6 +35,8 @@ private:
     Value *offsets = nullptr;
     unsigned shift = 0;
     Value *anywhere = nullptr;
+    /// The offsets as a vector, if all are known to keep the alignment of the base.
+    Value *alignedOffsets = nullptr;
   };
 
   /// The operands of a Load or a Store.
@@ -46,6 +48,8 @@ private:
 
     unsigned elementBytes() const { return element->getBitWidth() / 8; }
     unsigned bytes() const { return elementBytes() * count; }
+    bool isOneWord() const { return count == 1 && elementBytes() == 4; }
+    bool isFourWords() const { return count == 4 && elementBytes() == 4; }
     bool isShared() const { return address->getType()->isIntegerTy(32); }
   };
 
@@ -78,6 +82,9 @@ private:
   void compute(Instruction &instruction);
   void computeBases(Instruction &instruction, const Shape &shape);
   Value *extendBase(Instruction &extension, const Shape &shape, unsigned firstLane);
+  Value *confirmBase(Instruction &instruction, const Shape &shape, Value *base);
+  /// The bits of a comparison, if they can be had without vectors; or null.
+  Value *compareAsRun(Instruction &instruction);
   void computePredicate(Instruction &instruction);
   Value *computeVector(Instruction &instruction);
   void computeLaneByLane(Instruction &instruction);
@@ -104,27 +111,36 @@ private:
   void defineLaneByLane(Instruction &result, llvm::function_ref<Value *(Value *lane)> body);
   Value *constantWords(llvm::ArrayRef<std::uint32_t> words);
   Value *offsetTable(const Shape &shape);
+  static Value *offsetVector(const Shape &shape, llvm::Type *type);
 
   // Memory.cpp
   void load(Instruction &marker);
   void store(Instruction &marker);
-  Values loadUniform(const Move &move);
-  Values loadPattern(const Move &move);
-  void storePattern(const Move &move, llvm::ArrayRef<Value *> vectors);
-  /// For each group, the host's address for the offset 0.
-  Values groupPointers(const Move &move);
-  Addresses addressesOf(const Move &move);
+
+  Addresses addressesOf(const Move &move, bool loads);
   /// Loads if there are no `vectors` to store.
-  Values moveByService(const Move &move, llvm::ArrayRef<Value *> vectors, bool rare);
+  Values moveScattered(const Move &move, llvm::ArrayRef<Value *> vectors, bool rare);
   void checkShared(Instruction &marker);
   void update(Instruction &marker);
   void copy(Instruction &marker);
   Value *form(Value *lanes, unsigned bytes, unsigned shift = 0);
-  void recordAccess(Value *base, Value *offsets, Value *lanes, unsigned bytes);
+  void recordAccess(Value *base, Value *offsets, Value *lanes, unsigned bytes, unsigned shift = 0);
   Value *translate(Value *address, unsigned bytes);
   /// The host's pointer for a scalar address, which `lanes` are about to access.
   Value *pointerTo(Value *address, unsigned bytes, Value *lanes);
   Value *sharedWindow();
+
+  // Patterns.cpp
+  Values loadUniform(const Move &move);
+  /// Whether the next two can make the access. Unless it loads shared memory, they need all lanes.
+  bool hasPattern(const Move &move, bool loads);
+  Values loadPattern(const Move &move);
+  void storePattern(const Move &move, llvm::ArrayRef<Value *> vectors);
+  /// For each group, the host's address for the offset 0.
+  Values groupPointers(const Move &move);
+  /// Of some lanes of a pattern. It loads if there are no `vectors` to store.
+  Values moveMasked(const Move &move, llvm::ArrayRef<Value *> vectors);
+  Values gather(const Move &move, const Addresses &at);
 
   // Meetings.cpp
   void collective(Instruction &marker);
