@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 
 namespace opencuda::vgpu {
 namespace {
@@ -35,13 +36,19 @@ void log(const std::string &kernel, const std::string &what) {
     std::fprintf(stderr, "opencuda: kernel '%s': %s\n", kernel.c_str(), what.c_str());
 }
 
+std::chrono::nanoseconds threadTime() {
+  timespec time;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return 1s * time.tv_sec + 1ns * time.tv_nsec;
+}
+
 /// Compiles, and logs what has come of it.
 template <typename Compile>
 TieredCode::Compile logged(std::string kernel, const char *engine, Compile compile) {
   return [=](jit::Tier tier) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = threadTime();
     Result<jit::CompiledKernel> code = compile(tier);
-    const auto time = (std::chrono::steady_clock::now() - start) / 1ms;
+    const auto time = (threadTime() - start) / 1ms;
     if (code)
       log(kernel, std::string(engine) + " engine, " +
                       (code->tier == jit::Tier::Quick ? "quick" : "optimised") + " code, " +

@@ -181,11 +181,13 @@ void Strands::findFaultyLane() {
   const auto retry = [](void *strands) {
     Strands &self = *static_cast<Strands *>(strands);
     const Warp &warp = *self.running_;
-    const jit::LaneAccess &access = warp.state.access;
-    jit::forEachLane(access.form.bytes ? access.form.lanes : 0, [&](unsigned lane) {
-      self.block_.current_ = &self.lowestOf(warp, Mask{1} << lane);
-      retryAccess(access, lane);
-    });
+    jit::LaneAccess access = warp.state.access;
+    // The load of a word may have been made together with those of the next three.
+    for (int words = access.form.bytes == 4 ? 4 : 1; words > 0; --words, access.base += 4)
+      jit::forEachLane(access.form.bytes ? access.form.lanes : 0, [&](unsigned lane) {
+        self.block_.current_ = &self.lowestOf(warp, Mask{1} << lane);
+        retryAccess(access, lane);
+      });
     self.block_.current_ = &self.lowestOf(warp, access.form.lanes ? access.form.lanes : 1);
     self.block_.leaveBlock();
   };

@@ -67,6 +67,8 @@ const std::vector<std::string> statements = {
     "add.u64 %x1, %x1, 0x200000000; @%p1 ld.global.u32 V, [%x1];",
     "mad.lo.u32 %r5, %tid.y, %ntid.z, %tid.x; mad.wide.s32 %x1, %r5, 8, %data;"
     "ld.global.v2.u32 {V, %r5}, [%x1];",
+    "and.b32 %r5, V, 1023; mad.wide.u32 %x1, %r5, 4, %data; ld.u32 V, [%x1]; ld.u32 V, [%x1+4];"
+    "ld.u32 V, [%x1+8]; ld.u32 V, [%x1+12];",
     // Memory that is the thread's own, and sums.
     "st.global.u32 [%x4+16384], V;",
     "st.global.v4.u32 [%x5+49152], {V, V, 7, V};",

@@ -156,6 +156,8 @@ void Widener::load(Instruction &marker) {
                      ir_.getIntNTy(constantOperand(marker, 2)),
                      unsigned(constantOperand(marker, 3))};
   const Shape shape = analysis_.shapeOf(move.address);
+  if (results_.contains(&marker) || gatherWithNeighbours(marker, move))
+    return;
   Values results;
   if (shape.isUniform())
     results = loadUniform(move);

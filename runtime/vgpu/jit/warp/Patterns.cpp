@@ -65,6 +65,19 @@ Values transposeSquares(llvm::IRBuilder<> &ir, const Values &rows) {
   return columns;
 }
 
+/// From each lane's vector of four words to four vectors of all lanes.
+Values loadFourWords(llvm::IRBuilder<> &ir, llvm::function_ref<Value *(unsigned lane)> wordsOf) {
+  Values pieces[4];
+  for (unsigned first = 0; first < warpSize; first += pieceLanes) {
+    Values rows;
+    for (unsigned lane = first; lane < first + 4; ++lane)
+      rows.push_back(concatenate(ir, {wordsOf(lane), wordsOf(lane + 4)}));
+    for (const auto &[piece, column] : llvm::zip(pieces, transposeSquares(ir, rows)))
+      piece.push_back(column);
+  }
+  return llvm::map_to_vector<8>(pieces, [&](const Values &word) { return concatenate(ir, word); });
+}
+
 } // namespace
 
 bool Widener::hasPattern(const Move &move, bool loads) {
@@ -124,6 +137,13 @@ Values Widener::loadUniform(const Move &move) {
 Values Widener::loadPattern(const Move &move) {
   const Shape shape = analysis_.shapeOf(move.address);
   const Values pointers = groupPointers(move);
+  if (move.isFourWords() && !allPieces(shape, move.bytes(), move.count,
+                                       [](Offsets piece) { return llvm::all_equal(piece); }))
+    return loadFourWords(ir_, [&](unsigned lane) {
+      Value *pointer = offsetBy(ir_, pointers[lane / shape.groupSize], shape.offsets[lane]);
+      return ir_.CreateAlignedLoad(llvm::FixedVectorType::get(move.element, 4), pointer,
+                                   llvm::Align());
+    });
   const std::int64_t size = move.elementBytes();
   llvm::SmallVector<Values, 4> pieces(move.count);
   forEachPiece(shape, move.bytes(), move.count, [&](unsigned lane, Offsets offsets) {
@@ -136,16 +156,6 @@ Values Widener::loadPattern(const Move &move) {
       for (unsigned i = 0; i < move.count; ++i)
         pieces[i].push_back(
             ir_.CreateVectorSplat(offsets.size(), loadAt(least + i * size, move.element)));
-      return;
-    }
-    if (move.isFourWords()) {
-      llvm::Type *quad = llvm::FixedVectorType::get(move.element, 4);
-      Values rows;
-      for (unsigned row = 0; row < 4; ++row)
-        rows.push_back(
-            concatenate(ir_, {loadAt(offsets[row], quad), loadAt(offsets[row + 4], quad)}));
-      for (const auto &[piece, column] : llvm::zip(pieces, transposeSquares(ir_, rows)))
-        piece.push_back(column);
       return;
     }
     unsigned span = (most - least) / size + move.count;
@@ -213,17 +223,56 @@ Values Widener::moveMasked(const Move &move, llvm::ArrayRef<Value *> vectors) {
   return {};
 }
 
+std::pair<Value *, Value *> Widener::gatherOrigin(const Move &move, const Addresses &at) {
+  recordAccess(at.base, at.offsets, active(), move.bytes(), at.shift);
+  Value *offset =
+      ir_.CreateLoad(move.element, ir_.CreateGEP(move.element, at.offsets, lowestLane(active())));
+  Value *distance = ir_.CreateShl(ir_.CreateSExt(offset, ir_.getInt64Ty()), at.shift);
+  Value *first = translate(ir_.CreateAdd(at.base, distance), move.bytes());
+  return {ir_.CreatePtrAdd(first, ir_.CreateNeg(distance)), offset};
+}
+
+// An unrolled loop in which each lane walks an array of its own has them.
+bool Widener::gatherWithNeighbours(Instruction &marker, const Move &move) {
+  if (!move.isOneWord() || move.order != Access::Weak || move.isShared() ||
+      !analysis_.shapeOf(move.address).varies())
+    return false;
+  const auto [root, start] = splitConstant(move.address);
+  Values loads = {&marker};
+  for (Instruction *next = marker.getNextNode(); next && loads.size() < 4;
+       next = next->getNextNode()) {
+    const Marker kind = markerOf(next);
+    const bool isPlainLoad = kind == Marker::Load && constantOperand(*next, 1) == Access::Weak;
+    if (!isPlainLoad && kind != Marker::Result && next->mayHaveSideEffects())
+      break;
+    if (isPlainLoad && constantOperand(*next, 2) == 32 && constantOperand(*next, 3) == 1 &&
+        splitConstant(next->getOperand(0)) ==
+            std::pair(root, start + 4 * std::int64_t(loads.size())))
+      loads.push_back(next);
+  }
+  const Addresses at = loads.size() == 4 ? addressesOf(move, true) : Addresses{};
+  if (!at.alignedOffsets)
+    return false;
+
+  const auto [origin, firstOffset] = gatherOrigin(move, at);
+  // A lane that is not active repeats one that is.
+  Value *offsets =
+      scratchWith(ir_.CreateSelect(expand(active()), at.alignedOffsets, splat(firstOffset)));
+  const auto wordsOf = [&](unsigned lane) -> Value * {
+    Value *offset =
+        ir_.CreateLoad(move.element, ir_.CreateConstGEP1_64(move.element, offsets, lane), true);
+    Value *distance = ir_.CreateShl(ir_.CreateSExt(offset, ir_.getInt64Ty()), at.shift);
+    return ir_.CreateAlignedLoad(llvm::FixedVectorType::get(move.element, 4),
+                                 ir_.CreatePtrAdd(origin, distance), llvm::Align());
+  };
+  for (const auto &[load, vector] : llvm::zip(loads, loadFourWords(ir_, wordsOf)))
+    results_[load] = {vector};
+  return true;
+}
+
 // LLVM's own gather would become a branch for each lane.
 Values Widener::gather(const Move &move, const Addresses &at) {
-  Value *origin = at.base;
-  if (!move.isShared()) {
-    recordAccess(at.base, at.offsets, active(), move.bytes(), at.shift);
-    Value *offset =
-        ir_.CreateLoad(move.element, ir_.CreateGEP(move.element, at.offsets, lowestLane(active())));
-    Value *distance = ir_.CreateShl(ir_.CreateSExt(offset, ir_.getInt64Ty()), at.shift);
-    origin = ir_.CreatePtrAdd(translate(ir_.CreateAdd(at.base, distance), move.bytes()),
-                              ir_.CreateNeg(distance));
-  }
+  Value *origin = move.isShared() ? at.base : gatherOrigin(move, at).first;
   Value *mask = ir_.CreateSExt(expand(active()), lanesOf(move.element));
   Values pieces;
   for (unsigned lane = 0; lane < warpSize; lane += pieceLanes) {

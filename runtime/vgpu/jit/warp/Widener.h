@@ -141,6 +141,10 @@ private:
   /// Of some lanes of a pattern. It loads if there are no `vectors` to store.
   Values moveMasked(const Move &move, llvm::ArrayRef<Value *> vectors);
   Values gather(const Move &move, const Addresses &at);
+  /// Makes this load and the three of the next words as one, if there are such.
+  bool gatherWithNeighbours(Instruction &marker, const Move &move);
+  /// The host's address for the offset 0, and the offset of the first active lane.
+  std::pair<Value *, Value *> gatherOrigin(const Move &move, const Addresses &at);
 
   // Meetings.cpp
   void collective(Instruction &marker);
