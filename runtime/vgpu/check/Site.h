@@ -52,8 +52,9 @@ struct Site {
   /// The whole block, or warp, must reach this very instruction.
   bool aligned = false;
   bool reduces = false;
-  /// It is the kernel's own, so a thread that has gone on cannot be owed a second visit.
-  bool comesOnce = false;
+  /// The instruction itself is in the kernel, and not in a function that may be called again.
+  bool inKernel = false;
+  bool inLoop = false;
   /// The first 64 of a kernel have a bit each.
   std::uint64_t bit = 0;
 

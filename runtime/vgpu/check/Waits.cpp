@@ -50,8 +50,8 @@ void BlockCheck::checkMeeting(unsigned first, unsigned other) {
     std::swap(one, two);
     std::swap(first, other);
   }
-  // OpenMP's idle threads meet each barrier of a region from a loop at its end, and vote there.
-  const bool skipped = (two->follows & one->bit) && !one->reduces && !two->reduces;
+  // OpenMP's idle threads meet the others' barriers from loops, before a region and after it.
+  const bool skipped = (two->follows & one->bit) && !one->inLoop && !two->reduces;
   if (!(skipped || (one->aligned && two->aligned)) || !isFirst(Kind::Sync, *one))
     return;
   Finding found = finding(Kind::Sync, first, *one, "divergent barrier");
@@ -66,7 +66,7 @@ void BlockCheck::checkExited(unsigned waiter, unsigned warp, Mask expected) {
   const Site &at = *waiting.usersWait;
   forEachLane(exited_[warp] & expected, [&](unsigned lane) {
     const ThreadCheck &gone = threads_[warp * warpSize + lane];
-    if (!(gone.follows & at.bit) || (!at.comesOnce && gone.usersWait == &at) ||
+    if (!(gone.follows & at.bit) || (!at.inKernel && gone.usersWait == &at) ||
         !isFirst(Kind::Sync, at))
       return;
     Finding found = finding(Kind::Sync, waiter, at,

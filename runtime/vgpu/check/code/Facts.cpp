@@ -111,7 +111,7 @@ private:
       Site &site = facts_[i].site = describe(instruction);
       site.place = place.file.empty() ? Place{.line = instruction.line} : place;
       site.inLibrary = inLibrary;
-      site.comesOnce = function_.kernel && instruction.opcode != "call";
+      site.inKernel = function_.kernel && instruction.opcode != "call";
       forEachRegister(instruction.operands, [&](unsigned index) { ++mentions_[index]; });
       if (instruction.isLabel())
         labels_[instruction.operands[0].index] = i;
@@ -226,6 +226,7 @@ private:
   void markFollowers(std::size_t wait) {
     const std::vector<bool> after = reachable(wait, successors_);
     const std::vector<bool> before = reachable(wait, predecessors_);
+    facts_[wait].site.inLoop = after[wait];
     for (std::size_t i = 0; i < body_.size(); ++i)
       if (after[i] && !before[i] && (body_[i].source.line != 0 || body_[wait].source.line == 0))
         facts_[i].site.follows |= facts_[wait].site.bit;
