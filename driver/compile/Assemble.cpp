@@ -1,6 +1,7 @@
 // Runs ptxas, which is also the judge of how old a PTX version the code can claim. The older it
 // is, the older the drivers that can compile it.
 #include "driver/compile/Steps.h"
+#include "driver/diagnostics/Diagnostic.h"
 #include "driver/frontend/Frontend.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
@@ -51,13 +52,22 @@ PtxVersion versionAskedFor(StringRef log) {
   return newest;
 }
 
+/// The scratch file's name and line numbers differ between architectures and help nobody.
+std::string withSourcePlace(const step::Assemble &step, StringRef message) {
+  auto [before, after] = message.split(step.ptx);
+  if (before == message)
+    return message.str();
+  std::optional<std::string> place;
+  if (unsigned line = 0; after.consume_front(", line ") && !after.consumeInteger(10, line))
+    place = diagnostics::sourceOfPtxLine(expectedToOptional(readFile(step.ptx)).value_or(""), line);
+  return (before + place.value_or(step.title) + after).str();
+}
+
 Error finish(const step::Assemble &step, const Attempt &result) {
-  // The scratch file's name and line numbers differ between architectures and help nobody.
-  const llvm::Regex place(llvm::Regex::escape(step.ptx) + "(, line [0-9]+)?");
   std::string text;
   for (const StringRef line : llvm::split(result.log, '\n'))
     if (!line.empty())
-      text += place.sub(llvm::Regex::escape(step.title), line) + "\n";
+      text += withSourcePlace(step, line) + "\n";
   // As one message: the lines of `ptxas -v` repeat, and each belongs to the kernel above it.
   if (!text.empty())
     llvm::errs() << framing::start << text << framing::keyEnd << text << framing::end;

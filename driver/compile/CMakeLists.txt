@@ -1,3 +1,3 @@
 opencuda_library(compile
   SOURCES Assemble.cpp Compile.cpp JobSlots.cpp MessageLog.cpp Scheduler.cpp Steps.cpp
-  USES frontend codegen)
+  USES diagnostics frontend codegen)

@@ -2,6 +2,7 @@
 #include "driver/compile/Compile.h"
 
 #include "driver/compile/Scheduler.h"
+#include "driver/diagnostics/Capture.h"
 #include "driver/frontend/Frontend.h"
 #include "driver/options/Flags.h"
 #include "driver/plan/DeviceJobs.h"
@@ -157,6 +158,28 @@ Error build(const Invocation &invocation) {
   return planAndRun(context, std::move(*texts), scheduler);
 }
 
+int buildWithJsonDiagnostics(Invocation invocation) {
+  int status = 0;
+  const auto attempt = [&] {
+    return diagnostics::capture([&] { status = report(build(invocation)); });
+  };
+  auto found = attempt();
+  // ptxas knows only lines of PTX. A build that has failed loses nothing by getting line tables.
+  const auto isFile = [](const Source &source) {
+    return llvm::sys::fs::is_regular_file(source.path);
+  };
+  if (found && diagnostics::lacksLineOfPtxError(*found) &&
+      llvm::all_of(invocation.sources, isFile) &&
+      invocation.device.debug == DeviceSettings::Debug::None) {
+    invocation.device.debug = DeviceSettings::Debug::Lines;
+    found = attempt();
+  }
+  if (!found)
+    return report(found.takeError());
+  llvm::errs() << toJson(*found);
+  return status;
+}
+
 } // namespace
 
 Expected<Toolkit> chooseToolkit(const Invocation &invocation) {
@@ -190,7 +213,8 @@ int run(const Invocation &invocation) {
   case Invocation::Query::None:
     break;
   }
-  return report(build(invocation));
+  return invocation.jsonDiagnostics ? buildWithJsonDiagnostics(invocation)
+                                    : report(build(invocation));
 }
 
 } // namespace opencuda::compile
