@@ -1,4 +1,5 @@
-// `opencuda bundle`. The folder is filled under another name, so that a failure leaves no half of it.
+// `opencuda bundle`. The folder is filled under another name, so that a failure leaves no half of
+// it.
 #include "driver/deploy/BundleContents.h"
 #include "driver/deploy/Subcommands.h"
 #include "driver/support/Errors.h"
@@ -18,7 +19,8 @@ namespace fs = std::filesystem;
 using llvm::Error;
 
 Error refusal(const fs::path &folder, const llvm::Twine &why) {
-  return failure("will not replace '" + folder.string() + "': " + why + "\n  name a new folder with -o");
+  return failure("will not replace '" + folder.string() + "': " + why +
+                 "\n  name a new folder with -o");
 }
 
 /// It may be absent, empty, or an earlier bundle to which nothing was added.
@@ -37,7 +39,8 @@ Error checkReplaceable(const fs::path &folder) {
   auto listed = listedFiles(folder.string());
   if (!listed)
     return refusal(folder, toString(listed.takeError()));
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     const std::string path = entry->path().lexically_relative(folder);
     if (!fs::is_directory(entry->symlink_status(error)) && !llvm::is_contained(*listed, path))
       return refusal(folder, "it holds '" + path + "', which is not part of the bundle");
@@ -47,7 +50,9 @@ Error checkReplaceable(const fs::path &folder) {
 
 llvm::Expected<BundleSummary> makeBundle(const BundleRequest &request, const std::string &output) {
   std::error_code error;
-  const auto cannotWrite = [&] { return failure("cannot write '" + output + "': " + error.message()); };
+  const auto cannotWrite = [&] {
+    return failure("cannot write '" + output + "': " + error.message());
+  };
   fs::path folder = fs::weakly_canonical(fs::absolute(output, error), error);
   if (error)
     return cannotWrite();
@@ -74,7 +79,8 @@ llvm::Expected<BundleSummary> makeBundle(const BundleRequest &request, const std
 llvm::Expected<int> run(const Arguments &arguments) {
   const std::string output = arguments.value("--out").value_or("");
   if (arguments.operands.size() != 1 || output.empty())
-    return usageError("bundle takes one program and a folder\n  for example: opencuda bundle app -o dist");
+    return usageError(
+        "bundle takes one program and a folder\n  for example: opencuda bundle app -o dist");
   auto summary = makeBundle({.program = arguments.operands.front(),
                              .plugins = arguments.values("--library"),
                              .excluded = arguments.values("--exclude"),
@@ -86,8 +92,9 @@ llvm::Expected<int> run(const Arguments &arguments) {
     llvm::outs() << summary->manifest;
   else
     llvm::outs() << llvm::formatv("{0}: {1} libraries, {2:f1} MB in all\nIt needs {3}.\n",
-                                  (fs::path(output) / summary->launcher).string(), summary->libraries,
-                                  static_cast<double>(summary->bytes) / 1e6, llvm::join(summary->needs, ", "));
+                                  (fs::path(output) / summary->launcher).string(),
+                                  summary->libraries, static_cast<double>(summary->bytes) / 1e6,
+                                  llvm::join(summary->needs, ", "));
   return 0;
 }
 

@@ -36,9 +36,9 @@ constexpr const char *openmpName = "libomp.so.5";
 
 /// The parts of the C library must match the dynamic linker, and those of the driver the kernel.
 constexpr const char *neverBundled[] = {
-    "ld-linux*",       "libc.so*",    "libm.so*",      "libmvec.so*", "libdl.so*",  "librt.so*",
-    "libpthread.so*",  "libutil.so*", "libresolv.so*", "libanl.so*",  "libnsl.so.1", "libnss_*",
-    "libcuda.so*",     "libnvidia-*", "libnvcuvid.so*", "libnvoptix.so*"};
+    "ld-linux*",      "libc.so*",    "libm.so*",       "libmvec.so*",   "libdl.so*",   "librt.so*",
+    "libpthread.so*", "libutil.so*", "libresolv.so*",  "libanl.so*",    "libnsl.so.1", "libnss_*",
+    "libcuda.so*",    "libnvidia-*", "libnvcuvid.so*", "libnvoptix.so*"};
 
 template <typename Patterns> bool matches(const Patterns &patterns, const std::string &name) {
   return llvm::any_of(patterns, [&](const std::string &pattern) {
@@ -95,12 +95,14 @@ Error Bundler::locateLibrariesOf(const std::string &path) {
 
 Error Bundler::store(const std::string &place, StringRef bytes) {
   const std::string path = joinPath(folder_, place);
-  if (const std::error_code error = fs::create_directories(llvm::sys::path::parent_path(path), true, fs::all_all))
+  if (const std::error_code error =
+          fs::create_directories(llvm::sys::path::parent_path(path), true, fs::all_all))
     return about(path, llvm::errorCodeToError(error));
-  files_.push_back(json::Object{
-      {"path", jsonText(place)},
-      {"bytes", bytes.size()},
-      {"sha256", llvm::toHex(llvm::SHA256::hash(arrayRefFromStringRef(bytes)), /*LowerCase=*/true)}});
+  files_.push_back(
+      json::Object{{"path", jsonText(place)},
+                   {"bytes", bytes.size()},
+                   {"sha256", llvm::toHex(llvm::SHA256::hash(arrayRefFromStringRef(bytes)),
+                                          /*LowerCase=*/true)}});
   summary_.bytes += bytes.size();
   return writeFile(path, bytes, /*executable=*/true);
 }
@@ -113,7 +115,8 @@ Error Bundler::noteImages(const std::string &source) {
     for (const binary::Entry &entry : module.entries)
       if (!entry.image.virtualOnly)
         images_.insert(entry.label());
-    lacksPtx_ |= !llvm::is_contained(llvm::map_range(module.entries, std::mem_fn(&binary::Entry::kind)), binary::Kind::Ptx);
+    lacksPtx_ |= !llvm::is_contained(
+        llvm::map_range(module.entries, std::mem_fn(&binary::Entry::kind)), binary::Kind::Ptx);
   }
   return Error::success();
 }
@@ -159,7 +162,8 @@ Error Bundler::addNeeded(const std::string &needed, const std::string &user) {
 Error Bundler::addLibrary(const std::string &name, const std::string &path) {
   const auto [earlier, isNew] = copied_.emplace(name, path);
   if (!isNew && !fs::equivalent(earlier->second, path))
-    return failure("two libraries are called " + name + ": '" + earlier->second + "' and '" + path + "'");
+    return failure("two libraries are called " + name + ": '" + earlier->second + "' and '" + path +
+                   "'");
   if (isNew && name.starts_with("libmpi"))
     warn(name + " must match the target's mpirun; to use that machine's own: --exclude 'libmpi*'");
   return isNew ? addElf(path, "lib/" + name, /*isMain=*/false) : Error::success();
@@ -185,7 +189,8 @@ Error Bundler::addProgram() {
 Error Bundler::addVirtualGpu() {
   const auto loader = copied_.find(loaderName);
   if (loader == copied_.end())
-    return failure("--with-virtual: '" + request_.program + "' does not use OpenCUDA's runtime, so it cannot run on the virtual GPU");
+    return failure("--with-virtual: '" + request_.program +
+                   "' does not use OpenCUDA's runtime, so it cannot run on the virtual GPU");
   if (lacksPtx_)
     warn("some of this program's GPU code has no PTX, so the virtual GPU cannot run that part");
   return addOpenedLibrary(joinPath(llvm::sys::path::parent_path(loader->second), virtualGpuName));
@@ -197,7 +202,8 @@ Error Bundler::addOpenmpAlias() {
   if (!copied_.contains(openmpName))
     return Error::success();
   files_.push_back(json::Object{{"path", place}, {"link", openmpName}});
-  return about(place, llvm::errorCodeToError(fs::create_link(openmpName, joinPath(folder_, place))));
+  return about(place,
+               llvm::errorCodeToError(fs::create_link(openmpName, joinPath(folder_, place))));
 }
 
 Expected<BundleSummary> Bundler::finish() {
@@ -214,7 +220,9 @@ Expected<BundleSummary> Bundler::finish() {
       {"program", jsonText(summary_.launcher)},
       {"virtual_gpu", request_.withVirtual},
       {"images", json::Array(images_)},
-      {"needs", json::Object{{"glibc", glibc}, {"gpu", needsGpu}, {"libraries", json::Array(llvm::map_range(leftOut_, jsonText))}}},
+      {"needs", json::Object{{"glibc", glibc},
+                             {"gpu", needsGpu},
+                             {"libraries", json::Array(llvm::map_range(leftOut_, jsonText))}}},
       {"files", std::move(files_)}});
   if (Error error = writeFile(joinPath(folder_, manifestName), summary_.manifest))
     return error;
@@ -247,8 +255,10 @@ Expected<std::vector<std::string>> listedFiles(StringRef folder) {
   if (!manifest)
     return manifest.takeError();
   const json::Object *root = manifest->getAsObject();
-  if (!root || !root->get("opencuda") || root->getInteger("version") != manifestVersion || !root->getArray("files"))
-    return failure(llvm::Twine(manifestName) + " is not that of a bundle of version " + llvm::Twine(manifestVersion));
+  if (!root || !root->get("opencuda") || root->getInteger("version") != manifestVersion ||
+      !root->getArray("files"))
+    return failure(llvm::Twine(manifestName) + " is not that of a bundle of version " +
+                   llvm::Twine(manifestVersion));
   std::vector<std::string> paths{manifestName};
   for (const json::Value &file : *root->getArray("files"))
     if (const json::Object *fields = file.getAsObject())

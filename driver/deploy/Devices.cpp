@@ -103,12 +103,14 @@ void writeDevices(llvm::raw_ostream &out, const Report &report) {
     Row &row = rows.emplace_back(Row{std::to_string(number)});
     if (report.survey) {
       const Survey::Gpu &gpu = report.survey->gpus[number];
-      llvm::append_values(row, gpu.name, targets::Arch{gpu.sm}.name(), std::to_string(gpu.multiprocessors),
-                          llvm::formatv("{0:f1} GiB", static_cast<double>(gpu.memoryBytes) / (1 << 30)).str());
+      llvm::append_values(
+          row, gpu.name, targets::Arch{gpu.sm}.name(), std::to_string(gpu.multiprocessors),
+          llvm::formatv("{0:f1} GiB", static_cast<double>(gpu.memoryBytes) / (1 << 30)).str());
     }
     if (report.topology) {
       const Topology::Gpu &gpu = report.topology->gpus[number];
-      for (const std::string &cell : {gpu.cpus, gpu.numaNode, llvm::join(report.topology->nearestCards(gpu), ", ")})
+      for (const std::string &cell :
+           {gpu.cpus, gpu.numaNode, llvm::join(report.topology->nearestCards(gpu), ", ")})
         row.push_back(cell.empty() ? "-" : cell);
     }
   }
@@ -136,7 +138,8 @@ void writeLinks(llvm::raw_ostream &out, const Topology &topology) {
   for (const std::string &link : used)
     out << "  " << link << ": " << linkMeaning(link) << '\n';
   for (const std::vector<size_t> &group : topology.nvlinkGroups())
-    out << llvm::formatv("  NVLink joins devices {0}\n", llvm::make_range(group.begin(), group.end()));
+    out << llvm::formatv("  NVLink joins devices {0}\n",
+                         llvm::make_range(group.begin(), group.end()));
 }
 
 void writeText(llvm::raw_ostream &out, const Report &report) {
@@ -148,7 +151,9 @@ void writeText(llvm::raw_ostream &out, const Report &report) {
     return;
   if (report.survey)
     writeMatrix(out, "Peer access, from the row's kernels to the column's memory", report.size(),
-                [&](size_t from, size_t to) { return report.survey->gpus[from].reaches[to] ? "yes" : "no"; });
+                [&](size_t from, size_t to) {
+                  return report.survey->gpus[from].reaches[to] ? "yes" : "no";
+                });
   if (report.topology)
     writeLinks(out, *report.topology);
 }
@@ -173,7 +178,8 @@ json::Object describeDevice(const Report &report, size_t number) {
     device["links"] = gpu.gpuLinks;
     device["cpus"] = textOrNull(gpu.cpus);
     device["numa_node"] = textOrNull(gpu.numaNode);
-    device["nearest_cards"] = json::Array(llvm::map_range(report.topology->nearestCards(gpu), jsonText));
+    device["nearest_cards"] =
+        json::Array(llvm::map_range(report.topology->nearestCards(gpu), jsonText));
   }
   return device;
 }

@@ -47,10 +47,11 @@ Check checkFiles(const char *subject, const std::string &found, const std::strin
 
 void checkInstallation(Checks &checks) {
   const Installation installation = Installation::ofThisProgram();
-  checks.push_back(checkFiles("OpenCUDA", productVersion(), installation.runtimeFolder,
-                              {"libopencuda-loader.so.1", "libopencuda-cudart.so.1", "libopencuda-omp.so.1",
-                               "libopencuda-vgpu.so.1", "cu-include", "own-toolkit"},
-                              "install again, and keep bin and lib side by side"));
+  checks.push_back(
+      checkFiles("OpenCUDA", productVersion(), installation.runtimeFolder,
+                 {"libopencuda-loader.so.1", "libopencuda-cudart.so.1", "libopencuda-omp.so.1",
+                  "libopencuda-vgpu.so.1", "cu-include", "own-toolkit"},
+                 "install again, and keep bin and lib side by side"));
   checks.push_back(checkFiles("LLVM", LLVM_VERSION_STRING, installation.llvmFolder,
                               {"bin/clang", "bin/ld.lld", "lib/libomp.so", "lib/libomptarget.so"},
                               "install clang-22, lld-22, libomp-22-dev and liboffload-22-dev"));
@@ -58,8 +59,10 @@ void checkInstallation(Checks &checks) {
 
 std::optional<Toolkit> checkToolkit(Checks &checks, StringRef root) {
   for (const char *variable : toolkitVariables)
-    if (const std::string value = llvm::sys::Process::GetEnv(variable).value_or(""); !value.empty() && !holdsToolkit(value))
-      checks.push_back({variable, Status::Warning, "'" + value + "' has no include/cuda.h, and is ignored",
+    if (const std::string value = llvm::sys::Process::GetEnv(variable).value_or("");
+        !value.empty() && !holdsToolkit(value))
+      checks.push_back({variable, Status::Warning,
+                        "'" + value + "' has no include/cuda.h, and is ignored",
                         "point it at the toolkit's top folder, or unset it"});
   auto toolkit = findToolkit(root, "");
   if (!toolkit) {
@@ -67,10 +70,14 @@ std::optional<Toolkit> checkToolkit(Checks &checks, StringRef root) {
     return std::nullopt;
   }
   if (toolkit->isOurs)
-    checks.push_back({"toolkit", Status::Warning, "none found, so programs hold PTX only and cannot use NVIDIA's headers",
+    checks.push_back({"toolkit", Status::Warning,
+                      "none found, so programs hold PTX only and cannot use NVIDIA's headers",
                       "install CUDA 12 or later; if it is in an unusual place, set CUDA_PATH"});
   else
-    checks.push_back({"toolkit", Status::Ok, llvm::formatv("CUDA {0} in {1}, found through {2}", targets::cudaVersionText(toolkit->version), toolkit->root, toolkit->foundBy)});
+    checks.push_back({"toolkit", Status::Ok,
+                      llvm::formatv("CUDA {0} in {1}, found through {2}",
+                                    targets::cudaVersionText(toolkit->version), toolkit->root,
+                                    toolkit->foundBy)});
   return std::move(*toolkit);
 }
 
@@ -81,20 +88,25 @@ Check checkDriver(const loader::Survey &survey, const std::optional<Toolkit> &to
     return {"driver", Status::Warning, "none is installed, so programs run on the virtual GPU",
             "to use a real GPU, install NVIDIA's driver, r525 or later"};
   const std::string found = targets::driverText(survey.driverVersion);
-  const targets::CudaVersion wanted = toolkit && !toolkit->isOurs ? toolkit->version / 1000 * 1000 : 0;
+  const targets::CudaVersion wanted =
+      toolkit && !toolkit->isOurs ? toolkit->version / 1000 * 1000 : 0;
   if (survey.driverVersion >= wanted)
     return {"driver", Status::Ok, found};
-  return {"driver", Status::Warning, found + " cannot load this toolkit's cubins, so it must compile the PTX",
+  return {"driver", Status::Warning,
+          found + " cannot load this toolkit's cubins, so it must compile the PTX",
           "update it to " + targets::driverText(wanted) + ", or use an older toolkit"};
 }
 
-Check checkGpu(size_t number, const loader::Survey::Gpu &gpu, const std::optional<Toolkit> &toolkit) {
-  Check check{"device " + std::to_string(number), Status::Warning, gpu.name + ", " + targets::Arch{gpu.sm}.name()};
+Check checkGpu(size_t number, const loader::Survey::Gpu &gpu,
+               const std::optional<Toolkit> &toolkit) {
+  Check check{"device " + std::to_string(number), Status::Warning,
+              gpu.name + ", " + targets::Arch{gpu.sm}.name()};
   const targets::Processor *processor = targets::findProcessor(gpu.sm);
   if (gpu.sm < targets::processors().front().sm)
     check.remedy = "it is too old for OpenCUDA; hide it with CUDA_VISIBLE_DEVICES";
   else if (!processor || (toolkit && toolkit->newestPtx() < processor->firstPtx))
-    check.remedy = "it is newer than the compiler or the toolkit; build for an older GPU, whose PTX it runs";
+    check.remedy =
+        "it is newer than the compiler or the toolkit; build for an older GPU, whose PTX it runs";
   else
     check.status = Status::Ok;
   return check;
@@ -102,7 +114,8 @@ Check checkGpu(size_t number, const loader::Survey::Gpu &gpu, const std::optiona
 
 void checkDevices(Checks &checks, const std::optional<Toolkit> &toolkit) {
   auto survey = surveyMachine();
-  if (const std::string problem = survey ? survey->problem : toString(survey.takeError()); !problem.empty()) {
+  if (const std::string problem = survey ? survey->problem : toString(survey.takeError());
+      !problem.empty()) {
     checks.push_back(failed("driver", problem));
     return;
   }
@@ -159,7 +172,9 @@ llvm::Error buildAndRun(const Trial &trial, StringRef toolkitRoot) {
 void checkTrials(Checks &checks, StringRef toolkitRoot) {
   for (const Trial &trial : trials) {
     if (llvm::Error error = buildAndRun(trial, toolkitRoot))
-      checks.push_back({trial.subject, Status::Error, "a small program does not build, or does not run on the device", toString(std::move(error))});
+      checks.push_back({trial.subject, Status::Error,
+                        "a small program does not build, or does not run on the device",
+                        toString(std::move(error))});
     else
       checks.push_back({trial.subject, Status::Ok, "a small program builds and runs"});
   }
@@ -209,7 +224,8 @@ void writeJson(const Checks &checks) {
                                       {"status", statusNames[static_cast<int>(check.status)]},
                                       {"found", jsonText(check.found)},
                                       {"remedy", jsonText(check.remedy)}});
-  llvm::outs() << printed(llvm::json::Object{{"version", 1}, {"ok", !hasError(checks)}, {"checks", std::move(list)}});
+  llvm::outs() << printed(
+      llvm::json::Object{{"version", 1}, {"ok", !hasError(checks)}, {"checks", std::move(list)}});
 }
 
 llvm::Expected<int> run(const Arguments &arguments) {

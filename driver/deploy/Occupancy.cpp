@@ -63,9 +63,11 @@ std::optional<std::uint64_t> parseFigure(StringRef text) {
   std::uint64_t product = 1;
   for (StringRef factor : llvm::split(text, 'x')) {
     unsigned number = 0;
-    if (factor.consumeInteger(10, number) || !llvm::is_contained({"", "k", "kb", "kib"}, factor.lower()))
+    if (factor.consumeInteger(10, number) ||
+        !llvm::is_contained({"", "k", "kb", "kib"}, factor.lower()))
       return std::nullopt;
-    product = llvm::SaturatingMultiply(product, std::uint64_t{number} * (factor.empty() ? 1 : targets::KiB));
+    product = llvm::SaturatingMultiply(product,
+                                       std::uint64_t{number} * (factor.empty() ? 1 : targets::KiB));
   }
   return product;
 }
@@ -78,7 +80,8 @@ Expected<Figures> readFigures(const Arguments &arguments) {
       continue;
     const auto number = parseFigure(*text);
     if (!number || *number < option.least || *number > option.most)
-      return usageError(llvm::formatv("{0} takes a number from {1} to {2}, not '{3}'", option.name, option.least, option.most, *text));
+      return usageError(llvm::formatv("{0} takes a number from {1} to {2}, not '{3}'", option.name,
+                                      option.least, option.most, *text));
     figures.*option.field = *number;
   }
   return figures;
@@ -94,7 +97,8 @@ struct Case {
 };
 
 Case caseFor(unsigned sm, const binary::Kernel &kernel, const Figures &figures) {
-  return {sm, llvm::demangle(kernel.name),
+  return {sm,
+          llvm::demangle(kernel.name),
           {.registers = figures.registers.value_or(kernel.registers.value_or(0)),
            .sharedBytes = kernel.sharedBytes.value_or(0) + figures.shared.value_or(0),
            .barriers = figures.barriers.value_or(kernel.barriers.value_or(1)),
@@ -140,7 +144,8 @@ Error noCubin(const std::string &gpu) {
                  "  build a program with --offload-arch, or give the figures in place of a file");
 }
 
-Expected<std::vector<Case>> casesInFile(StringRef path, std::vector<unsigned> sms, StringRef wanted, const Figures &figures) {
+Expected<std::vector<Case>> casesInFile(StringRef path, std::vector<unsigned> sms, StringRef wanted,
+                                        const Figures &figures) {
   auto contents = binary::readContentsOf(path);
   if (!contents)
     return contents.takeError();
@@ -157,14 +162,16 @@ Expected<std::vector<Case>> casesInFile(StringRef path, std::vector<unsigned> sm
         return kernels.takeError();
       hasKernels |= !kernels->empty();
       for (const binary::Kernel &kernel : *kernels)
-        if (Case found = caseFor(sm, kernel, figures); kernel.name == wanted || StringRef(found.kernel).contains(wanted))
+        if (Case found = caseFor(sm, kernel, figures);
+            kernel.name == wanted || StringRef(found.kernel).contains(wanted))
           cases.push_back(std::move(found));
     }
     if (!hasKernels)
       return noCubin(targets::Arch{sm}.name());
   }
   if (cases.empty())
-    return failure("no kernel has '" + wanted + "' in its name\n  to list them: opencuda inspect --kernels " + path);
+    return failure("no kernel has '" + wanted +
+                   "' in its name\n  to list them: opencuda inspect --kernels " + path);
   return cases;
 }
 
@@ -184,7 +191,8 @@ Expected<std::vector<Case>> findCases(const Arguments &arguments, const Figures 
   }
 
   if (!figures.registers || arguments.has("--kernel"))
-    return usageError("name a file, or give --registers without --kernel\n  see: opencuda occupancy --help");
+    return usageError(
+        "name a file, or give --registers without --kernel\n  see: opencuda occupancy --help");
   if (sms.empty())
     std::ranges::transform(targets::processors(), std::back_inserter(sms), &targets::Processor::sm);
   std::vector<Case> cases;
@@ -253,18 +261,19 @@ llvm::json::Object objectFor(const Case &asked, const Answer &answer, const Answ
   for (const Resource &resource : resources)
     if (const unsigned blocks = answer.allowed.*resource.blocks; blocks != Occupancy::unlimited)
       allowed[resource.key] = blocks;
-  return llvm::json::Object{{"arch", targets::Arch{asked.sm}.name()},
-          {"kernel", asked.kernel.empty() ? Value(nullptr) : jsonText(asked.kernel)},
-          {"registers", asked.needs.registers},
-          {"shared_bytes", asked.needs.sharedBytes},
-          {"block_size", answer.block},
-          {"blocks", answer.blocks},
-          {"warps", answer.warps},
-          {"occupancy", answer.fraction},
-          {"limited_by", answer.limiters(&Resource::key, "launch_bounds")},
-          {"blocks_allowed_by", std::move(allowed)},
-          {"best_block_size", best.blocks ? Value(best.block) : nullptr},
-          {"best_occupancy", best.fraction}};
+  return llvm::json::Object{
+      {"arch", targets::Arch{asked.sm}.name()},
+      {"kernel", asked.kernel.empty() ? Value(nullptr) : jsonText(asked.kernel)},
+      {"registers", asked.needs.registers},
+      {"shared_bytes", asked.needs.sharedBytes},
+      {"block_size", answer.block},
+      {"blocks", answer.blocks},
+      {"warps", answer.warps},
+      {"occupancy", answer.fraction},
+      {"limited_by", answer.limiters(&Resource::key, "launch_bounds")},
+      {"blocks_allowed_by", std::move(allowed)},
+      {"best_block_size", best.blocks ? Value(best.block) : nullptr},
+      {"best_occupancy", best.fraction}};
 }
 
 Expected<int> run(const Arguments &arguments) {
@@ -273,7 +282,9 @@ Expected<int> run(const Arguments &arguments) {
   if (!cases)
     return cases.takeError();
 
-  std::vector<Row> rows{{"arch", "registers", "shared", "block", "blocks/SM", "warps/SM", "occupancy", "limited by", "best block", arguments.operands.empty() ? "" : "kernel"}};
+  std::vector<Row> rows{{"arch", "registers", "shared", "block", "blocks/SM", "warps/SM",
+                         "occupancy", "limited by", "best block",
+                         arguments.operands.empty() ? "" : "kernel"}};
   llvm::json::Array results;
   std::set<std::string> unlaunchable;
   for (const Case &asked : *cases) {
@@ -289,16 +300,19 @@ Expected<int> run(const Arguments &arguments) {
   else
     writeTable(llvm::outs(), "lrrrrrr", rows);
   if (!unlaunchable.empty())
-    return failure("such a launch would fail on " + llvm::join(unlaunchable, ", ") + ": not one block fits");
+    return failure("such a launch would fail on " + llvm::join(unlaunchable, ", ") +
+                   ": not one block fits");
   return 0;
 }
 
 constexpr Subcommand::Option options[] = {
-    {"--arch", "LIST", "Architectures or products (default: those of FILE, or all)", "--offload-arch"},
+    {"--arch", "LIST", "Architectures or products (default: those of FILE, or all)",
+     "--offload-arch"},
     {"--kernel", "NAME", "Only the kernels of FILE with this in their names"},
     {"--block", "N", "Threads in a block, as 256 or 16x16 (default: the best)", "--threads"},
     {"--registers", "N", "Registers for each thread; with FILE, in place of the kernel's"},
-    {"--shared", "BYTES", "Shared memory for each block, as 4096 or 4K; with FILE, the dynamic part"},
+    {"--shared", "BYTES",
+     "Shared memory for each block, as 4096 or 4K; with FILE, the dynamic part"},
     {"--barriers", "N", "Barriers that a block uses (default: the kernel's, or 1)"},
     {"--carveout", "PERCENT", "Preferred size of shared memory, against L1 cache (default: 100)"},
     jsonOption,

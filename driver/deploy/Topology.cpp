@@ -61,7 +61,8 @@ struct Line {
 
   /// A table that merely lists GPUs has no second line that starts with GPU0.
   bool isHeaderOf(const Line &next) const {
-    return words.front() == "GPU0" && !llvm::is_contained(words, self) && next.words.front() == "GPU0";
+    return words.front() == "GPU0" && !llvm::is_contained(words, self) &&
+           next.words.front() == "GPU0";
   }
 };
 
@@ -98,15 +99,18 @@ Error readRow(const Line &line, size_t index, Topology &topology) {
     return line.mistake("expected the row of " + gpu.name + ", not '" + name + "'");
   const size_t links = topology.gpus.size() + topology.cards.size();
   if (cells.size() < links)
-    return line.mistake(gpu.name + " has " + llvm::Twine(cells.size()) + " links, but the header names " + llvm::Twine(links) + " devices");
+    return line.mistake(gpu.name + " has " + llvm::Twine(cells.size()) +
+                        " links, but the header names " + llvm::Twine(links) + " devices");
 
   for (size_t column = 0; column < links; ++column) {
     const std::string &link = cells.consume_front();
     if (column == index ? link != self : linkMeaning(link).empty())
-      return line.mistake("expected " + StringRef(column == index ? self : "a link such as NV4, PIX or SYS") +
-                          " in column " + llvm::Twine(column + 1) + " of " + gpu.name + ", not '" + link + "'");
+      return line.mistake(
+          "expected " + StringRef(column == index ? self : "a link such as NV4, PIX or SYS") +
+          " in column " + llvm::Twine(column + 1) + " of " + gpu.name + ", not '" + link + "'");
     if (column < index && link != topology.gpus[column].gpuLinks[index])
-      return line.mistake("the rows of " + gpu.name + " and " + topology.gpus[column].name + " disagree on the link between them");
+      return line.mistake("the rows of " + gpu.name + " and " + topology.gpus[column].name +
+                          " disagree on the link between them");
     (column < topology.gpus.size() ? gpu.gpuLinks : gpu.cardLinks).push_back(link);
   }
   for (std::string *affinity : {&gpu.cpus, &gpu.numaNode})

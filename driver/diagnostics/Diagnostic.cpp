@@ -200,7 +200,10 @@ llvm::json::Value describe(const Diagnostic &diagnostic) {
 
 std::vector<Diagnostic> parse(StringRef text) {
   std::vector<Diagnostic> all;
-  for (const StringRef line : llvm::split(text, '\n'))
+  // A build tool's progress line ends in a carriage return alone.
+  llvm::SmallVector<StringRef> lines;
+  llvm::SplitString(text, lines, "\r\n");
+  for (const StringRef line : lines)
     addLine(all, withoutColours(line.rtrim()));
   std::set<std::tuple<std::string, unsigned, unsigned, std::string>> seen;
   std::vector<Diagnostic> distinct;
@@ -227,11 +230,14 @@ std::optional<std::string> sourceOfPtxLine(StringRef ptx, unsigned line) {
   llvm::SmallVector<StringRef> lines;
   ptx.split(lines, '\n');
   for (const StringRef text : llvm::ArrayRef(lines).take_front(line)) {
-    StringRef rest = text.ltrim();
-    if (rest.contains(".entry ") || rest.contains(".func "))
+    const auto [directive, operands] = llvm::getToken(text);
+    if (text.contains(".entry ") || text.contains(".func ")) {
       sourceLine = 0;
-    else if (rest.consume_front(".loc") && !(rest = rest.ltrim()).consumeInteger(10, file))
+    } else if (directive == ".loc") {
+      const auto [fileNumber, rest] = llvm::getToken(operands);
+      file = numberOf(fileNumber);
       sourceLine = numberOf(llvm::getToken(rest).first);
+    }
   }
   Groups parts;
   const Regex name("^[ \t]*\\.file[ \t]+" + std::to_string(file) + "[ \t]+\"([^\"]*)\"",

@@ -145,8 +145,10 @@ public:
   llvm::Error print(StringRef log, const Tool &tool) {
     if (!log.contains(" SUMMARY: "))
       return failure(llvm::Twine(tool.name) + " did not finish:\n" + log.trim());
+    // The program's own failure shows in its exit status.
     const Regex noFinding(
-        "^(COMPUTE-SANITIZER|[A-Z]+ SUMMARY: |Target application returned an error)");
+        "^(COMPUTE-SANITIZER|[A-Z]+ SUMMARY: |Target application returned an error|"
+        "Error: process didn't terminate successfully)");
     for (const Report &report : splitReports(log)) {
       if (noFinding.match(report.headline))
         continue;

@@ -14,7 +14,8 @@ using Row = std::vector<std::string>;
 
 /// Indented by two spaces. `alignments` has an 'l' or an 'r' for each column; any further ones are
 /// aligned left.
-inline void writeTable(llvm::raw_ostream &out, llvm::StringRef alignments, llvm::ArrayRef<Row> rows) {
+inline void writeTable(llvm::raw_ostream &out, llvm::StringRef alignments,
+                       llvm::ArrayRef<Row> rows) {
   std::vector<size_t> widths;
   for (const Row &row : rows) {
     widths.resize(std::max(widths.size(), row.size()));

@@ -15,7 +15,8 @@ llvm::Expected<std::vector<unsigned>> parseGpus(llvm::StringRef list) {
   for (const llvm::StringRef item : llvm::split(list, ',')) {
     if (const auto product = targets::findProduct(item.trim())) {
       if (!targets::findProcessor(product->sm))
-        return usageError("'" + item.trim() + "' is " + targets::Arch{product->sm}.name() + ", which is too old");
+        return usageError("'" + item.trim() + "' is " + targets::Arch{product->sm}.name() +
+                          ", which is too old");
       sms.push_back(product->sm);
       continue;
     }

@@ -10,16 +10,21 @@ namespace {
 
 void writeCapabilities(int pipe) {
   void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  if (!driver)
+  // Our stand-in for the driver leads to virtual GPUs.
+  if (!driver || dlsym(driver, "opencudaDriverStandIn"))
     return;
   const auto init = reinterpret_cast<decltype(&cuInit)>(dlsym(driver, "cuInit"));
+  const auto getCount =
+      reinterpret_cast<decltype(&cuDeviceGetCount)>(dlsym(driver, "cuDeviceGetCount"));
   const auto get = reinterpret_cast<decltype(&cuDeviceGet)>(dlsym(driver, "cuDeviceGet"));
   const auto attribute =
       reinterpret_cast<decltype(&cuDeviceGetAttribute)>(dlsym(driver, "cuDeviceGetAttribute"));
-  if (!init || !get || !attribute || init(0) != CUDA_SUCCESS)
+  int count = 0;
+  if (!init || !getCount || !get || !attribute || init(0) != CUDA_SUCCESS ||
+      getCount(&count) != CUDA_SUCCESS)
     return;
   CUdevice device = 0;
-  for (int ordinal = 0; get(&device, ordinal) == CUDA_SUCCESS; ++ordinal) {
+  for (int ordinal = 0; ordinal < count && get(&device, ordinal) == CUDA_SUCCESS; ++ordinal) {
     int major = 0;
     int minor = 0;
     attribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);

@@ -26,7 +26,8 @@ llvm::Expected<std::string> outputOf(const Command &command) {
   const std::string errors = joinPath(scratch->path(), "errors");
   const std::vector<llvm::StringRef> arguments(command.begin(), command.end());
   std::string cause;
-  if (llvm::sys::ExecuteAndWait(command.front(), arguments, std::nullopt, {"", output, errors}, 0, 0, &cause) == 0)
+  if (llvm::sys::ExecuteAndWait(command.front(), arguments, std::nullopt, {"", output, errors}, 0,
+                                0, &cause) == 0)
     return readFile(output);
   for (const std::string &file : {errors, output})
     cause += "\n" + expectedToOptional(readFile(file)).value_or("");
