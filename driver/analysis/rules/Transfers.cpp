@@ -143,7 +143,10 @@ private:
       const Place place = parameter->shape == Shape::Pointer  ? aliases_.pointeeOf(call[i])
                           : parameter->shape == Shape::Record ? aliases_.placeOf(call[i])
                                                               : Place{};
-      inner.bind({parameter}, place);
+      // A constructor works on the variable that is being declared.
+      const bool constructs = i == 0 && call[0].is(Other) && call.parent->is(Declare) &&
+                              parameter->storage == Variable::Storage::This;
+      inner.bind({parameter}, constructs ? Place{call.parent->variable} : place);
       if (place.empty())
         forget({parameter});
     }
@@ -202,11 +205,12 @@ private:
   }
 
   void map(const Node &directive, const Clause &clause, const Place &place) {
+    const bool isOwn = place[0]->storage == Variable::Storage::Local &&
+                       (place.size() == 1 || (place.size() == 2 && !place[1]));
     // map(alloc:) is also how a function says that its caller has mapped the data.
-    const bool mayBePresent =
-        clause.present || findCovering(mappings_, place) ||
-        place[0]->space == Variable::Space::DeclareTarget ||
-        (clause.mapType == "alloc" && place[0]->storage != Variable::Storage::Local);
+    const bool mayBePresent = clause.present || findCovering(mappings_, place) ||
+                              place[0]->space == Variable::Space::DeclareTarget ||
+                              (clause.mapType == "alloc" && !isOwn);
     const bool copiesIn = clause.mapType.starts_with("to");
     Mapping &mapping =
         mappings_.try_emplace(place, Mapping{&directive, clause.mapType, 0, !mayBePresent})

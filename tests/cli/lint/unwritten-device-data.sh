@@ -30,6 +30,14 @@ void twoRegions(float *a, float *b, float *c) {
     a[0] += b[0]; // found
   }
 }
+struct Resident {
+  float a[4];
+  Resident() {
+#pragma omp target enter data map(to : a)
+  }
+  void add() { EACH(from, a) a[i] += 1; }
+};
+void object() { Resident resident; resident.add(); }
 int reduces() {
   int sum = 0;
 #pragma omp target teams distribute parallel for map(from : sum) reduction(+ : sum)
