@@ -10,8 +10,4 @@ extern const Subcommand extractCommand;
 extern const Subcommand diffCommand;
 extern const Subcommand pruneCommand;
 
-inline int run(llvm::ArrayRef<const char *> args) {
-  return runSubcommand(inspectCommand, args, {});
-}
-
 } // namespace opencuda::inspect

@@ -59,8 +59,9 @@ Error checkCoverage(const Contents &contents, Gpus gpus) {
         moduleName(contents, lacking[0]) + " holds: " + holdings(contents.modules[lacking[0]]);
     const std::string wanted = (gpu.wantsCubin ? "image for " : "PTX for ") + gpu.label();
     if (serving == 0)
-      return failure("it has no " + wanted + "\n  " + example);
-    warn("there is no " + wanted + " in " + counted(lacking.size(), "module") + "\n  " + example);
+      return failure("it has no " + llvm::Twine(wanted) + "\n  " + example);
+    warn("there is no " + llvm::Twine(wanted) + " in " + counted(lacking.size(), "module") +
+         "\n  " + example);
   }
   return Error::success();
 }

@@ -51,10 +51,10 @@ std::string compressZstd(std::string_view plain) {
 }
 
 std::string compressLz4(std::string_view plain) {
-  const int size = static_cast<int>(plain.size());
-  const int bound = LZ4_compressBound(size);
+  const int bound = LZ4_compressBound(static_cast<int>(plain.size()));
   std::string packed(bound, '\0');
-  packed.resize(LZ4_compress_default(plain.data(), packed.data(), size, bound));
+  packed.resize(
+      LZ4_compress_default(plain.data(), packed.data(), static_cast<int>(plain.size()), bound));
   return packed;
 }
 

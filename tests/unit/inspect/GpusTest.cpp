@@ -58,17 +58,16 @@ TEST(Fleet, IsTheSameHoweverItWasSaved) {
   std::string utf16 = "\xFF\xFE";
   for (const char c : written)
     utf16 += {c, '\0'};
-  for (const llvm::StringRef form : std::initializer_list<llvm::StringRef>{
-           written, utf16, "X, 8.6, 535.104.05\nY, 9.0, 580.65",
-           "\xEF\xBB\xBFname,compute_cap,driver_version\r\nX,8.6,535.104.05\r\nY,9,580.65\r\n,,"
-           "\r\n",
-           "sep=;\nOur GPUs;;\n\nName;Compute cap;Driver version\nX;8,6;535.104.005\nY;9;580,65\n",
-           "host\tdriver_version\tname\tcompute_cap\na\t53510405\tX\t8.60\nb\t580.65\tY\t9.00\n",
-           "\"name\",\"compute_cap\",\"driver_version\"\n\"X\",\"8,6\",535.1\nY,=\"9.0\",'580.65\n",
-           "\"name, compute_cap, driver_version\";\n\"X, 8.6, 535.1\";\n\"Y, 9.0, 580.65\";\n",
-           "name, compute_cap, driver_version\nX, 8.6, 535.1\n"
-           "name, compute_cap, driver_version\nY, 9.0, 580.65\n"})
-    EXPECT_EQ(fleet(form), "X (sm_86) r535, Y (sm_90) r580") << form.str();
+  const std::string text = written.str();
+  for (const std::string &form : std::vector<std::string>{
+           text, utf16, text.substr(text.find('X')),
+           "\xEF\xBB\xBFname,compute_cap,driver\r\nX,8.6,535.1\r\nY,9,580.65\r\n,,\r\n",
+           "sep=;\nOur GPUs;;\n\nName;Compute cap;Driver\nX;8,6;535.104.005\nY;9;580,65\n",
+           "host\tdriver\tname\tcompute_cap\na\t53510405\tX\t8.60\nb\t580.65\tY\t9.00\n",
+           "\"name\",compute_cap,driver\n\"X\",\"8,6\",535.1\nY,=\"9.0\",'580.65\n",
+           "\"name, compute_cap, driver\";\n\"X, 8.6, 535.1\";\n\"Y, 9.0, 580.65\";\n",
+           "name, compute_cap, driver\nX, 8.6, 535\nname, compute_cap, driver\nY, 9.0, 580\n"})
+    EXPECT_EQ(fleet(form), "X (sm_86) r535, Y (sm_90) r580") << form;
 }
 
 TEST(Fleet, TheNameMakesUpForACapabilityThatBecameADate) {
