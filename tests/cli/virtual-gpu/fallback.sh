@@ -9,7 +9,7 @@ __device__ int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 extern "C" __global__ void tenth(int n) { printf("fib %d\n", fib(n)); }
 int main() {
   tenth<<<1, 1>>>(10);
-  return cudaDeviceSynchronize();
+  return cudaGetLastError() || cudaDeviceSynchronize();
 }
 CU
 succeeds opencuda --offload-arch=sm_80,sm_90,sm_120 -Wall -Werror fib.cu -o fib

@@ -9,7 +9,7 @@ __device__ int total = 40;
 __global__ void add() { printf("total %d\n", total += STEP); }
 int main() {
   add<<<1, 1>>>();
-  return cudaDeviceSynchronize();
+  return cudaGetLastError() || cudaDeviceSynchronize();
 }
 CU
 for step in 2 3; do
