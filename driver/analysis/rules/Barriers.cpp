@@ -46,11 +46,11 @@ bool calls(const Node &node, std::span<const char *const> patterns) {
 }
 
 /// As much of a value as `steps` lead to, where it is written out field by field.
-const Node &partOf(const Node &value, std::span<const Variable *const> steps) {
-  if (value.is(Aggregate) && !steps.empty() && steps.front())
-    for (const Node *part : value.children)
+const Node *partOf(const Node *value, std::span<const Variable *const> steps) {
+  if (value->is(Aggregate) && !steps.empty() && steps.front())
+    for (const Node *part : value->children)
       if (part->variable == steps.front())
-        return partOf((*part)[0], steps.subspan(1));
+        return partOf(part->children.front(), steps.subspan(1));
   return value;
 }
 
@@ -91,7 +91,7 @@ private:
       if (isThis && write.at->function != use.function)
         continue;
       const Frame inner{write.at->callee, write.at, frame};
-      const Node &cause = write.value ? partOf(*write.value, write.steps) : *write.cause;
+      const Node &cause = write.value ? *partOf(write.value, write.steps) : *write.cause;
       const bool isOpaque = cause.is(Call) && !write.value;
       if (!isOpaque && (!write.escapes || cause.is(Assembly)) &&
           holds(cause, write.at == write.cause ? frame : &inner))

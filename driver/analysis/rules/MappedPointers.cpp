@@ -38,7 +38,10 @@ bool isFollowed(const Node &node, unsigned depth = 0) {
 
 /// The pointer or array of a section, or else the item itself.
 const Node &baseOf(const Node &item) {
-  return item.is(Index) || item.is(Deref) ? baseOf(item[0]) : item;
+  const Node *base = &item;
+  while (base->is(Index) || base->is(Deref))
+    base = base->children.front();
+  return *base;
 }
 
 bool isLocalTo(const Node &region, const Variable &variable) {

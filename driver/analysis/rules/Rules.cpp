@@ -29,7 +29,7 @@ std::span<const RuleInfo> allRules() { return rules; }
 
 RuleSet rulesNamed(llvm::StringRef name) {
   const auto matches = [pattern = name.str()](llvm::StringRef text) {
-    return fnmatch(pattern.c_str(), text.data(), FNM_CASEFOLD) == 0;
+    return fnmatch(pattern.c_str(), text.str().c_str(), FNM_CASEFOLD) == 0;
   };
   RuleSet named;
   for (size_t i = 0; i < named.size(); ++i)
