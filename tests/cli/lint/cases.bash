@@ -13,7 +13,7 @@ finds() {
   shift 2
   cat >"$file"
   OUTPUT=$(opencuda lint --enable "$rule" "$file" -- "${FLAGS[@]}" "$@" 2>&1) || true
-  wanted=$(grep -n '// found$' "$file" | sed -E "s/:.*/ $rule/")
+  wanted=$(awk -v rule="$rule" '/\/\/ found$/ { print NR, rule }' "$file")
   found=$(grep -v '^  hint: ' <<<"$OUTPUT" | sed -E "s/^$file:([0-9]+):[0-9]+: [a-z]+: (CG[0-9]+): .*/\1 \2/")
   [[ $found == "$wanted" ]] ||
     fail "$file (< missed, > not expected):"$'\n'"$(diff <(echo "$wanted") <(echo "$found"))"$'\n'"$OUTPUT"
