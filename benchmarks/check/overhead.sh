@@ -2,11 +2,11 @@
 # What OPENCUDA_CHECK costs: the CPU time of each benchmark kernel, over that of the per-thread
 # engine's plain run. The runs take turns, so that both meet the same load, and the best counts.
 #
-#   overhead.sh [CHECKS...]
+#   overhead.sh [CHECKS...]     (memory, unless others are named)
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 kernels=${OPENCUDA_BUILD:-$here/../../build}/benchmarks/kernels/beside-pocl
-(($# > 0)) || set -- memory all
+(($# > 0)) || set -- memory
 export OPENCUDA_ENGINE=thread LC_ALL=C
 
 for ((round = 0; round < ${ROUNDS:-3}; round++)); do

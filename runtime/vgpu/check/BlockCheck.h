@@ -129,7 +129,7 @@ private:
   // BlockCheck.cpp
   /// The site itself, unless it is in a library that the user's code has called.
   const Site &usersSite(unsigned thread, const Site &at) const {
-    return at.inLibrary && callers[thread] ? *callers[thread] : at;
+    return *(at.inLibrary && callers[thread] ? callers[thread] : &at);
   }
   /// False from the second time on, which spares describing a fault for every thread.
   bool isFirst(Kind kind, const Site &at);

@@ -45,7 +45,7 @@ std::set<DeviceAddress> keptByOpenMP() {
   for (const RegionPointer &variable : regionsWhere(
            [](const Region &region) { return region.origin == "__omp_rtl_device_environment"; })) {
     const auto *words = reinterpret_cast<const DeviceAddress *>(hostView(variable->address));
-    kept.insert(words, words + variable->bytes / sizeof *words);
+    std::copy_n(words, variable->bytes / sizeof *words, std::inserter(kept, kept.end()));
   }
   return kept;
 }

@@ -329,7 +329,9 @@ __global__ void flagNeverSet(int *data, int) {
 }
 
 __global__ void flagReadOnce(int *data, int) {
-  for (int flag = *data; flag == 0;) // flagReadOnce: sync: deadlock: a loop waits
+  if (*data != 0)
+    return;
+  for (;;) // flagReadOnce: sync: deadlock: a loop waits
     asm volatile("");
 }
 
