@@ -26,7 +26,7 @@ CUresult unsupported(Word, Word, Word, Word, Word, Word, double, double) {
   return CUDA_ERROR_NOT_SUPPORTED;
 }
 
-[[gnu::noinline]] Function bind(std::atomic<Function> &slot, std::string_view symbol) {
+[[gnu::noinline]] Function lookUp(std::atomic<Function> &slot, std::string_view symbol) {
   const bool hasDevices = loader::platform().status == CUDA_SUCCESS;
   auto found = reinterpret_cast<Function>(loader::driverSymbol(std::string(symbol)));
   // A driver that did not start can still name errors and tell its version.
@@ -47,7 +47,7 @@ CUresult unsupported(Word, Word, Word, Word, Word, Word, double, double) {
   CUresult function(REGISTERS) {                                                                   \
     static constinit std::atomic<Function> slot = nullptr;                                         \
     const Function known = slot;                                                                   \
-    const Function target = known ? known : bind(slot, symbol);                                    \
+    const Function target = known ? known : lookUp(slot, symbol);                                  \
     [[clang::musttail]] return target(a, b, c, d, e, f, x, y);                                     \
   }
 #define ENTRY(name, version, symbol) FORWARD(forward_##symbol, #symbol)
