@@ -15,8 +15,9 @@ TieredCode::Costs threadCosts(double instructions) {
   return {4ms + 100us * instructions, 0.2ns * instructions};
 }
 
+/// The time to optimise grows faster than the kernel does.
 TieredCode::Costs vectorCosts(double instructions) {
-  return {4ms + 200us * instructions, 0.1ns * instructions};
+  return {4ms + (200us + 0.2us * instructions) * instructions, 0.1ns * instructions};
 }
 
 std::string_view variable(const char *name) {
@@ -44,7 +45,7 @@ std::chrono::nanoseconds threadTime() {
 
 /// Compiles, and logs what has come of it.
 template <typename Compile>
-TieredCode::Compile logged(std::string kernel, const char *engine, Compile compile) {
+TieredCode::Compile logged(const std::string &kernel, const char *engine, Compile compile) {
   return [=](jit::Tier tier) {
     const auto start = threadTime();
     Result<jit::CompiledKernel> code = compile(tier);

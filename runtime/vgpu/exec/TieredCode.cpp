@@ -56,7 +56,8 @@ void TieredCode::expect(double threads) {
 void TieredCode::charge(std::chrono::nanoseconds time) {
   if (optimising_)
     return;
-  if (std::chrono::nanoseconds(spentNanoseconds_ += time.count()) > costs_.optimising)
+  spentNanoseconds_ += time.count();
+  if (std::chrono::nanoseconds(spentNanoseconds_.load()) > costs_.optimising)
     optimise();
 }
 

@@ -177,6 +177,7 @@ void learnFrameSize(llvm::Function &function, CodeFacts &facts) {
 /// From the code of a lane to what the cache keeps: the facts, and then the object file.
 Result<std::string> generateVectorCode(Workspace &work, Tier tier) {
   CompiledKernel kernel;
+  kernel.tier = tier;
   for (const auto stage : {flatten, widen})
     if (std::optional<Failure> failure = stage(*work.module.getFunction(warpEntry), kernel))
       return *failure;
@@ -258,8 +259,10 @@ Result<CompiledKernel> compileForWarps(const Program &program, const KernelPlan 
   const std::string key = cache ? cacheKeyOf(work.module) : "";
   std::optional<std::string> code;
   for (const Tier tried : {Tier::Optimised, Tier::Quick})
-    if (cache && !code && tried >= tier && (code = cache->find(key + char(tried))))
-      tier = tried;
+    if (cache && !code && tried >= tier) {
+      code = cache->find(key + char(tried));
+      tier = code ? tried : tier;
+    }
   kernel.fromCache = code.has_value();
   if (!code) {
     Result<std::string> generated = generateVectorCode(work, tier);

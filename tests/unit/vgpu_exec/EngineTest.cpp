@@ -66,9 +66,9 @@ TEST(Engines, BothNameTheFirstLaneThatFaults) {
       "mul.lo.u32 %r1, %t, %t; mad.wide.u32 %x1, %r1, 4, %data; ld.u32 %out, [%x1+1043100];",
       "div.u32 %r1, %t, 37; mad.wide.u32 %x1, %r1, 2, %mine; st.u32 [%x1], 0;",
       "setp.lt.u32 %p1, %t, 37; selp.u64 %x1, %mine, 0, %p1; ld.u32 %out, [%x1];",
-      "mul.lo.u32 %r1, %t, %t; min.u32 %r1, %r1, 1369; mad.wide.u32 %x1, %r1, 4, %data;"
-      "add.u64 %x1, %x1, 1043088; ld.u32 %r2, [%x1]; ld.u32 %r3, [%x1+4]; ld.u32 %r4, [%x1+8];"
-      "ld.u32 %out, [%x1+12];",
+      ("mul.lo.u32 %r1, %t, %t; min.u32 %r1, %r1, 1369; mad.wide.u32 %x1, %r1, 4, %data;"
+       "add.u64 %x1, %x1, 1043088; ld.u32 %r2, [%x1]; ld.u32 %r3, [%x1+4]; ld.u32 %r4, [%x1+8];"
+       "ld.u32 %out, [%x1+12];"),
       "red.add.u32 [%mine+1048428], 1;",
       "shl.b32 %r1, %t, 2; ld.shared.u32 %out, [%r1]; st.shared.u32 [%r1+261996], 0;",
       "div.u32 %r1, %t, 37; ld.shared.u32 %out, [%r1+1024];",

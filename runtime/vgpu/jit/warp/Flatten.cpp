@@ -43,7 +43,8 @@ public:
         continue;
       if (std::optional<Failure> failure = inlineInto(*callee))
         return failure;
-      if ((size += callee->getInstructionCount()) > maxInlinedSize)
+      size += callee->getInstructionCount();
+      if (size > maxInlinedSize)
         return Failure{"it is too large with its calls inlined"};
       llvm::InlineFunctionInfo info;
       llvm::InlineFunction(*call, info, false, nullptr, false);

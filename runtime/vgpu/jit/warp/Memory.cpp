@@ -1,4 +1,5 @@
-// Accesses. Patterns.cpp makes those that it can in place; the engine makes the others.
+// Accesses. Patterns.cpp makes those that it can in place; the engine makes the others, and
+// for quick code, which must be small, nearly all.
 #include "runtime/vgpu/jit/thread/Kernel.h"
 #include "runtime/vgpu/jit/warp/Widener.h"
 
@@ -67,6 +68,8 @@ void Widener::checkShared(Instruction &marker) {
           ir_.CreateICmpUGE(slot, ir_.getInt32((sharedWindowBytes - (most - least)) >> shift));
       doubtful = doubtful ? ir_.CreateOr(doubtful, bad) : bad;
     }
+  } else if (kernel_.tier == Tier::Quick) {
+    doubtful = ir_.getTrue();
   } else {
     Value *all = ir_.CreateSelect(expand(active()), vectorOf(address), splat(ir_.getInt32(0)));
     Value *stray = ir_.CreateAnd(all, splat(ir_.getInt32(~(sharedWindowBytes - bytes))));
@@ -89,7 +92,7 @@ Widener::Addresses Widener::addressesOf(const Move &move, bool loads) {
     const bool isNear = hasBase && shape.isWithin(sharedWindowBytes);
     Value *base = pointerTo(isNear ? baseOf(move.address) : ir_.getInt32(0), 0, nullptr);
     Value *offsets = isNear ? offsetVector(shape, ir_.getInt32Ty()) : vectorOf(move.address);
-    const bool gathers = loads && move.isOneWord();
+    const bool gathers = loads && move.isOneWord() && kernel_.tier == Tier::Optimised;
     return {base,
             isNear    ? offsetTable(shape)
             : gathers ? nullptr
@@ -136,7 +139,8 @@ Widener::Addresses Widener::addressesOf(const Move &move, bool loads) {
 Values Widener::moveScattered(const Move &move, llvm::ArrayRef<Value *> vectors, bool rare) {
   const bool loads = vectors.empty();
   const Addresses at = addressesOf(move, loads);
-  if (loads && move.isOneWord() && at.alignedOffsets && at.shift <= maxGatherShift)
+  if (loads && move.isOneWord() && kernel_.tier == Tier::Optimised && at.alignedOffsets &&
+      at.shift <= maxGatherShift)
     return gather(move, at);
   Value *data = loads ? scratch(move.element, move.count) : scratchWith(vectors);
   const std::size_t mover = (loads ? offsetof(WarpServices, load) : offsetof(WarpServices, store)) +
@@ -156,7 +160,8 @@ void Widener::load(Instruction &marker) {
                      ir_.getIntNTy(constantOperand(marker, 2)),
                      unsigned(constantOperand(marker, 3))};
   const Shape shape = analysis_.shapeOf(move.address);
-  if (results_.contains(&marker) || gatherWithNeighbours(marker, move))
+  if (results_.contains(&marker) ||
+      (kernel_.tier == Tier::Optimised && gatherWithNeighbours(marker, move)))
     return;
   Values results;
   if (shape.isUniform())

@@ -81,7 +81,8 @@ Values loadFourWords(llvm::IRBuilder<> &ir, llvm::function_ref<Value *(unsigned 
 } // namespace
 
 bool Widener::hasPattern(const Move &move, bool loads) {
-  if (move.order != Access::Weak && move.count > 1)
+  if ((move.order != Access::Weak && move.count > 1) ||
+      (kernel_.tier == Tier::Quick && !(loads && move.isShared() && move.count == 1)))
     return false;
   return allPieces(analysis_.shapeOf(move.address), move.bytes(), move.count, [&](Offsets piece) {
     const auto [least, most] = std::ranges::minmax(piece);
