@@ -12,7 +12,7 @@ for source in "$ROOT"/tests/cli/check/faults.{cu,c}; do
     read -r line name kind text <<<"$fault"
     for checks in "$kind" all; do
       OPENCUDA_CHECK=$checks fails ./faults "$name"
-      prints "${source##*/}:$line: $kind: $text" "OPENCUDA_CHECK made"
+      prints "${source##*/}:$line: $kind: $text"
     done
   done
 done
