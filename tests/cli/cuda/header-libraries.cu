@@ -11,7 +11,9 @@ constexpr int threads = 64;
 
 /// Each thread reads what its neighbour wrote before the barrier.
 __global__ void sumOfNeighbours(int *total) {
-  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  using Barrier = cuda::barrier<cuda::thread_scope_block>;
+  alignas(Barrier) __shared__ char storage[sizeof(Barrier)];
+  Barrier &barrier = *reinterpret_cast<Barrier *>(storage);
   __shared__ int values[threads];
   if (threadIdx.x == 0)
     init(&barrier, threads);
