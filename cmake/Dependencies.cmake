@@ -37,5 +37,6 @@ target_include_directories(cuda_headers SYSTEM INTERFACE ${OPENCUDA_CUDA_INCLUDE
 
 find_program(OPENCUDA_CCACHE ccache)
 if(OPENCUDA_CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${OPENCUDA_CCACHE})
+  # It caches nothing that uses a precompiled header unless told so.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${OPENCUDA_CCACHE})
 endif()

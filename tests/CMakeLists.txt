@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 file(GLOB unit_lists CONFIGURE_DEPENDS unit/*/CMakeLists.txt)
 foreach(list IN LISTS unit_lists)
   cmake_path(GET list PARENT_PATH folder)

@@ -4,7 +4,8 @@ opencuda_unit_test(vgpu_exec
     MatrixTest.cpp MemoryTest.cpp RandomKernel.cpp SynchronisationTest.cpp
   USES vgpu_exec)
 # The references run under each of the host's rounding modes.
-target_compile_options(vgpu_exec_test PRIVATE -O0 -frounding-math -ffp-contract=off)
+target_compile_options(vgpu_exec_test PRIVATE -frounding-math -ffp-contract=off)
+set_target_properties(vgpu_exec_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # Everything again on the per-thread engine, but for the tests that choose their engines.
 add_test(NAME unit/vgpu_exec/per-thread COMMAND vgpu_exec_test --gtest_brief=1
