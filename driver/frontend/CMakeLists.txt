@@ -1,4 +1,4 @@
 opencuda_library(frontend
   SOURCES Compiler.cpp CudaDialect.cpp Dependencies.cpp DeviceVariables.cpp HeaderCache.cpp
           LeadingHeaders.cpp LostValues.cpp MixedModels.cpp Parse.cpp PrecompiledHeaders.cpp
-  USES plan analysis)
+  USES cache plan analysis)

@@ -1,12 +1,10 @@
 #include "driver/frontend/HeaderCache.h"
 
 #include "driver/support/Files.h"
+#include "offload/cache/Folder.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
 #include <fcntl.h>
@@ -15,8 +13,6 @@
 
 namespace opencuda {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 // An entry: a digest of all that follows it; "STAMP PATH\n" lines; NULs up to a word boundary;
 // the contents. The format's version is in the folder's name.
@@ -59,24 +55,10 @@ Stamp stampOf(const std::string &path) {
 }
 
 std::optional<HeaderCache> HeaderCache::open(llvm::StringRef scratch) {
-  llvm::SmallString<128> folder(llvm::sys::Process::GetEnv("OPENCUDA_CACHE").value_or(""));
-  if (folder.empty() && llvm::sys::path::cache_directory(folder))
-    llvm::sys::path::append(folder, "opencuda");
-  if (!folder.empty() && folder != "off")
-    if (auto cache = openIn(folder))
-      return cache;
-  return openIn(scratch);
-}
-
-std::optional<HeaderCache> HeaderCache::openIn(llvm::StringRef parent) {
-  const std::string folder = joinPath(parent, subfolder);
-  // Whoever can write here can put code into this user's programs.
-  fs::file_status status;
-  if (fs::create_directories(folder, true, fs::owner_all) || fs::status(folder, status) ||
-      status.getUser() != geteuid() ||
-      (status.permissions() & (fs::group_write | fs::others_write)))
-    return std::nullopt;
-  return HeaderCache(folder);
+  std::optional<std::string> folder = cache::userFolder(subfolder);
+  if (!folder)
+    folder = cache::privateFolder(scratch, subfolder);
+  return folder ? std::optional(HeaderCache(*folder)) : std::nullopt;
 }
 
 HeaderCache::Turn HeaderCache::waitForTurn(llvm::StringRef key) const {

@@ -54,7 +54,6 @@ public:
 
 private:
   explicit HeaderCache(std::string folder) : folder_(std::move(folder)) {}
-  static std::optional<HeaderCache> openIn(llvm::StringRef parent);
   std::string pathOf(llvm::StringRef key) const;
 
   std::string folder_;

@@ -12,4 +12,4 @@ opencuda_library(vgpu_jit
     thread/StridedLoops.cpp
     warp/Control.cpp warp/Flatten.cpp warp/LaneMachine.cpp warp/Meetings.cpp warp/Memory.cpp
     warp/Order.cpp warp/Patterns.cpp warp/Shapes.cpp warp/Values.cpp
-  USES vgpu_ptx llvm)
+  USES cache vgpu_ptx llvm)

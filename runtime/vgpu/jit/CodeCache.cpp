@@ -1,12 +1,12 @@
 #include "runtime/vgpu/jit/CodeCache.h"
 
+#include "offload/cache/Folder.h"
+
 #include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/Process.h>
 #include <llvm/Support/xxhash.h>
 
 #include <unistd.h>
@@ -43,24 +43,11 @@ std::string nameOf(std::string_view key) {
   return "/llvmcache-" + digestOf(build + digestOf(key));
 }
 
-/// Whoever can write there can put code into this user's programs.
-bool isPrivate(const llvm::Twine &folder) {
-  fs::file_status status;
-  return !fs::status(folder, status) && status.getUser() == geteuid() &&
-         !(status.permissions() & (fs::group_write | fs::others_write));
-}
-
 } // namespace
 
 std::optional<CodeCache> CodeCache::open() {
-  const std::string named = llvm::sys::Process::GetEnv("OPENCUDA_CACHE").value_or("");
-  llvm::SmallString<128> folder(named);
-  if (named == "off" || (named.empty() && !llvm::sys::path::cache_directory(folder)))
-    return std::nullopt;
-  llvm::sys::path::append(folder, named.empty() ? "opencuda" : "", subfolder);
-  if (fs::create_directories(folder, true, fs::owner_all) || !isPrivate(folder))
-    return std::nullopt;
-  return CodeCache(std::string(folder));
+  const std::optional<std::string> folder = cache::userFolder(subfolder);
+  return folder ? std::optional(CodeCache(*folder)) : std::nullopt;
 }
 
 std::optional<std::string> CodeCache::find(std::string_view key) const {

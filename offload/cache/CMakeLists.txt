@@ -1,0 +1,1 @@
+opencuda_library(cache SOURCES Folder.cpp USES llvm)
