@@ -20,6 +20,8 @@ static long sumOfFourthPowers() {
   if (cudaMalloc(&squares, count * sizeof(long)) != cudaSuccess)
     return -1;
   fillWithSquares<<<count, 1>>>(squares);
+  if (cudaGetLastError() != cudaSuccess)
+    return -1;
   long sum = 0;
 #pragma omp target teams distribute parallel for is_device_ptr(squares) reduction(+ : sum)
   for (int i = 0; i < count; ++i)
@@ -34,6 +36,8 @@ static std::vector<long> mappedSquares() {
   long *data = squares.data();
 #pragma omp target data map(from : data[0 : count]) use_device_ptr(data)
   fillWithSquares<<<count, 1>>>(data);
+  if (cudaGetLastError() != cudaSuccess)
+    squares.assign(count, -1);
   return squares;
 }
 
