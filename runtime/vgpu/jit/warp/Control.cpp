@@ -78,6 +78,9 @@ void Widener::writeBlock(unsigned place) {
   for (Instruction &instruction : *step.block) {
     scratchUsed_ = 0;
     write(instruction);
+    // What follows would use a value that was never made.
+    if (failure_)
+      return;
   }
   startAt(skips_[place]);
   goOn(step.waiting);

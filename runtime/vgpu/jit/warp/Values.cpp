@@ -87,8 +87,8 @@ void Widener::compute(Instruction &instruction) {
                            ? "it uses alloca"
                            : std::string("it needs LLVM's '") + instruction.getOpcodeName() + "'"};
   if (failure_)
-    define(&instruction, llvm::PoisonValue::get(instruction.getType()));
-  else if (!shape.varies())
+    return;
+  if (!shape.varies())
     computeBases(instruction, shape);
   else if (lacksVectorForm(instruction))
     computeLaneByLane(instruction);
