@@ -1,5 +1,6 @@
 #include "runtime/vgpu/api/Array.h"
 
+#include "runtime/vgpu/api/Checking.h"
 #include "runtime/vgpu/api/Stream.h"
 
 #include <algorithm>
@@ -92,8 +93,11 @@ Checked<CUarray> createArray(const Context &context, const Shape &shape, bool is
 }
 
 void removeArray(CUarray handle) {
-  if (const auto array = arrays.find(handle))
+  if (const auto array = arrays.find(handle)) {
+    // It is no leak from now on, though a texture object may keep its bytes in use.
+    std::ignore = freeingStep(*(*array)->allocation);
     removeAllocation(*(*array)->allocation);
+  }
   arrays.remove(handle);
 }
 

@@ -76,7 +76,7 @@ void BlockCheck::checkRaces(unsigned thread, const Site &at, std::uint64_t start
                             ordering_,
                             isShared ? ordering_.began() : 0};
   History &history = isShared ? sharedHistory_ : launch_.history;
-  for (unsigned i = 0; i < at.elements && !at.widened; ++i) {
+  for (unsigned i = 0; i < at.elements && !at.widened && !at.speculative; ++i) {
     const std::size_t skipped = i * at.elementBytes;
     access.changesNothing =
         at.action == Action::Write &&

@@ -38,6 +38,11 @@ const Operand *addressIn(const Instruction &instruction) {
   return found == instruction.operands.end() || found->elements.empty() ? nullptr : &*found;
 }
 
+bool haveOneBase(const Operand &address, const Operand &other) {
+  return address.elements[0].variable == other.elements[0].variable &&
+         address.elements[0].index == other.elements[0].index;
+}
+
 template <typename Visit> void forEachRegister(std::span<const Operand> operands, Visit visit) {
   for (const Operand &outer : operands)
     ptx::forEachOperand(outer, [&](const Operand &operand) {
@@ -72,6 +77,7 @@ public:
       if (body_[i].opcode == "ld") {
         site.unusedElements = unusedElements(body_[i]);
         site.inAggregate = isInAggregate(i);
+        site.speculative = isKeptInRegister(i);
         placeAtFirstUse(i);
       } else if (body_[i].opcode == "atom" && !body_[i].operands.empty()) {
         const Operand &result = body_[i].operands[0];
@@ -179,14 +185,32 @@ private:
     const Operand *address = addressIn(load);
     if (!address || hasAny(load, {"b8", "u8", "s8"}))
       return true;
-    const Operand &base = address->elements[0];
     const auto isSibling = [&](const Instruction &other) {
       const Operand *its = other.opcode == "ld" ? addressIn(other) : nullptr;
       return its && its->value != address->value && other.source.line == load.source.line &&
-             its->elements[0].variable == base.variable && its->elements[0].index == base.index;
+             haveOneBase(*its, *address);
     };
     return std::any_of(body_.begin() + (index - std::min(index, aggregateReach)),
                        body_.begin() + std::min(index + aggregateReach, body_.size()), isSibling);
+  }
+
+  /// Whether a later loop updates the loaded register and stores it back. A thread that really
+  /// uses the variable then reaches that store, which shows any race.
+  bool isKeptInRegister(std::size_t index) const {
+    const std::vector<Operand> &load = body_[index].operands;
+    if (load.size() != 2 || load[0].kind != OperandKind::Register || !addressIn(body_[index]))
+      return false;
+    for (std::size_t i = index + 1; i < std::min(index + longestLoop, body_.size()); ++i) {
+      const std::vector<Operand> &store = body_[i].operands;
+      if (body_[i].opcode != "st" || store.size() != 2 || !addressIn(body_[i]) ||
+          store[1].kind != OperandKind::Register || store[1].index != load[0].index ||
+          store[0].value != load[1].value || !haveOneBase(store[0], load[1]))
+        continue;
+      const std::vector<bool> after = reachable(i, successors_);
+      if (after[i] && !after[index])
+        return true;
+    }
+    return false;
   }
 
   /// A load that has been moved out of a loop has line 0.
