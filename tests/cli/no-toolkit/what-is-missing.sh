@@ -11,4 +11,4 @@ refuses() {
 
 refuses j0f '__global__ void k(float *p) { *p = j0f(*p); }'
 refuses "'cooperative_groups.h' file not found" '#include <cooperative_groups.h>'
-refuses cudaIpcOpenMemHandle 'auto *function = cudaIpcOpenMemHandle;'
+refuses cudaGraphicsMapResources 'auto *function = cudaGraphicsMapResources;'
