@@ -15,6 +15,8 @@
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/Path.h>
 
+#include <sys/mman.h>
+
 #include <map>
 
 namespace opencuda::binary {
@@ -40,6 +42,12 @@ Error foreign(StringRef bytes) {
   return failure("not an ELF executable, library or object, nor an archive, a wheel, a fatbin, a "
                  "cubin, or PTX text with .version and .target: offset 0 holds 0x" +
                  llvm::toHex(bytes.take_front(4)));
+}
+
+/// MemoryBuffer::dontNeedIfMmap asks through posix_madvise, which glibc ignores.
+void releasePages(const llvm::MemoryBuffer &file) {
+  if (file.getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap)
+    madvise(const_cast<char *>(file.getBufferStart()), file.getBufferSize(), MADV_DONTNEED);
 }
 
 /// Where in the file, and in the files within it, the reader is.
@@ -92,7 +100,7 @@ private:
 
   Error addSection(StringRef name, StringRef bytes, const Place &place) {
     auto modules =
-        readDeviceSection(name, bytes, place.offsetOf(bytes), [&] { file_.dontNeedIfMmap(); });
+        readDeviceSection(name, bytes, place.offsetOf(bytes), [&] { releasePages(file_); });
     if (!modules)
       return modules.takeError();
     for (Module &module : *modules)
