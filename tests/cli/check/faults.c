@@ -41,7 +41,7 @@ static void noReduction(void) {
   int sum = 0;
 #pragma omp target teams distribute parallel for map(tofrom : sum) map(to : in)
   for (int i = 0; i < n; ++i)
-    sum += in[i] + 1; // noReduction: race: read of 4 bytes races with a write
+    sum += in[i] + 1; // noReduction: race: write of 4 bytes races with a write
 }
 
 static void carriedDependence(void) {
