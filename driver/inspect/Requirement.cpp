@@ -1,5 +1,6 @@
 #include "driver/inspect/Requirement.h"
 
+#include "targets/OldestDriver.h"
 #include "targets/Processor.h"
 
 #include <llvm/ADT/StringSet.h>
@@ -10,9 +11,6 @@ namespace {
 using llvm::StringRef;
 using targets::CudaVersion;
 using Driver = std::optional<CudaVersion>;
-
-/// The loader refuses an older one.
-constexpr CudaVersion oldestDriverOfRuntime = 12000;
 
 constexpr StringRef nvidiaLibraries[] = {"libcublas", "libcudnn",    "libcudss",    "libcufft",
                                          "libcurand", "libcusolver", "libcusparse", "libcutensor",
@@ -61,8 +59,8 @@ bool addModule(Verdict &verdict, const Module &module) {
       return false;
     verdict.driverNeeded = std::max(verdict.driverNeeded, oldest);
   }
-  if (choice->entry->ours && installed < oldestDriverOfRuntime)
-    verdict.driverNeeded = std::max(verdict.driverNeeded, Driver(oldestDriverOfRuntime));
+  if (choice->entry->ours && installed < targets::oldestDriver)
+    verdict.driverNeeded = std::max(verdict.driverNeeded, Driver(targets::oldestDriver));
   addChosen(verdict, choice->image.label());
   verdict.driver = newerOf(verdict.driver, choice->entry->oldestDriver());
   verdict.oldestDriver = newerOf(verdict.oldestDriver, oldest);

@@ -6,6 +6,7 @@
 #include "runtime/loader/Log.h"
 #include "runtime/loader/Settings.h"
 #include "runtime/loader/VirtualDevices.h"
+#include "targets/OldestDriver.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -16,7 +17,7 @@
 namespace opencuda::loader {
 namespace {
 
-constexpr targets::CudaVersion oldestDriver = 12000;
+using targets::oldestDriver;
 /// Exists where the kernel's half of the driver is loaded and this process may see a GPU.
 constexpr const char *controlDevice = "/dev/nvidiactl";
 constexpr const char *virtualHint = "; OPENCUDA_DEVICES=virtual runs without a GPU";
