@@ -3,10 +3,9 @@
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 #include "driver/support/Process.h"
-#include "driver/toolkit/Toolkit.h"
+#include "driver/toolkit/Tools.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Program.h>
 
 namespace opencuda::inspect {
 namespace {
@@ -14,11 +13,8 @@ namespace {
 using llvm::Error;
 
 llvm::Expected<std::string> findDisassembler() {
-  if (auto path = llvm::sys::findProgramByName("nvdisasm"))
+  if (auto path = findTool("nvdisasm"))
     return *path;
-  if (const auto toolkit = expectedToOptional(findToolkit("", "")))
-    if (auto path = llvm::sys::findProgramByName("nvdisasm", {joinPath(toolkit->root, "bin")}))
-      return *path;
   return failure("--sass needs NVIDIA's nvdisasm, which is neither on the PATH nor in the toolkit"
                  "\n  conda-forge has it as cuda-nvdisasm");
 }

@@ -1,6 +1,7 @@
 #include "driver/lint/Units.h"
 
 #include "driver/nvcc/Nvcc.h"
+#include "driver/project/Project.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 
@@ -18,12 +19,7 @@ using llvm::Error;
 using llvm::Expected;
 using llvm::StringRef;
 
-constexpr StringRef sourceExtensions[] = {".cu", ".c", ".cc", ".cpp", ".cxx"};
 constexpr StringRef launchers[] = {"ccache", "sccache", "distcc", "env"};
-
-bool isSource(StringRef file) {
-  return llvm::is_contained(sourceExtensions, path::extension(file));
-}
 
 std::string absolute(StringRef folder, StringRef file) {
   llvm::SmallString<256> result(path::is_absolute(file) || folder.empty() ? file.str()
