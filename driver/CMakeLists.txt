@@ -13,6 +13,7 @@ add_subdirectory(editor)
 add_subdirectory(run)
 add_subdirectory(inspect)
 add_subdirectory(nvcc)
+add_subdirectory(units)
 add_subdirectory(lint)
 
 add_executable(opencuda main.cpp)

@@ -1,1 +1,1 @@
-opencuda_library(lint SOURCES Lint.cpp Passes.cpp Sarif.cpp Units.cpp USES analysis nvcc project)
+opencuda_library(lint SOURCES Lint.cpp Passes.cpp Sarif.cpp USES analysis units)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/analysis/checker/Finding.h"
-#include "driver/lint/Units.h"
+#include "driver/units/Units.h"
 
 namespace opencuda::lint {
 

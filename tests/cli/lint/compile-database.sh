@@ -27,7 +27,7 @@ EOF
 
 succeeds opencuda lint --compile-db build/compile_commands.json
 prints "$PWD/src/app.cu:4:14: warning: CG002: the block has 4096 threads" "src/host.c:3:4: warning: CG010" \
-  "linting without '-Xnvlink'"
+  "going on without '-Xnvlink'"
 [[ $(ls build) == $'compile_commands.json\nincludes.rsp' ]] || fail "lint wrote to the build folder"
 succeeds opencuda lint --compile-db build --file src/host.c
 prints CG010

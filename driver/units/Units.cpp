@@ -1,4 +1,4 @@
-#include "driver/lint/Units.h"
+#include "driver/units/Units.h"
 
 #include "driver/nvcc/Nvcc.h"
 #include "driver/project/Project.h"
@@ -9,7 +9,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-namespace opencuda::lint {
+namespace opencuda {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -33,7 +33,7 @@ std::string absolute(StringRef folder, StringRef file) {
 Expected<Invocation> readWords(ArrayRef<std::string> words, bool isNvcc) {
   std::vector<const char *> arguments;
   for (const std::string &word : words)
-    // Lint's one pass is the host's already.
+    // The analysis chooses its own passes.
     if (word != "--cuda-host-only" && word != "--offload-host-only")
       arguments.push_back(word.c_str());
   auto first = isNvcc ? nvcc::translate(arguments) : parseCommandLine(arguments);
@@ -59,7 +59,7 @@ bool disarmFlagIn(StringRef error, Command &words) {
       continue;
     static std::set<std::string> warned;
     if (warned.insert(flag.str()).second)
-      warn("linting without '" + flag + "'");
+      warn("going on without '" + flag + "'");
     word.replace(at, at == 0 && rest.starts_with("=") ? word.size() : flag.size(), harmless);
     return true;
   }
@@ -197,8 +197,8 @@ Expected<std::vector<Unit>> unitsOfDatabase(std::string database, ArrayRef<std::
         isWanted = true;
         unlisted.erase(given);
       }
-    const bool isLintable = isSource(file) || llvm::is_contained(entry.CommandLine, "-x");
-    if (Error error = isWanted && isLintable ? addEntry(entry, flags, units) : Error::success())
+    const bool isParsed = isSource(file) || llvm::is_contained(entry.CommandLine, "-x");
+    if (Error error = isWanted && isParsed ? addEntry(entry, flags, units) : Error::success())
       return failure("the entry for '" + entry.Filename + "' in '" + database +
                      "': " + toString(std::move(error)));
   }
@@ -224,4 +224,4 @@ Expected<std::vector<Unit>> unitsOfCommand(const Command &command, ArrayRef<std:
   return std::vector<Unit>{{"", std::move(*invocation)}};
 }
 
-} // namespace opencuda::lint
+} // namespace opencuda

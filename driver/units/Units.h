@@ -1,10 +1,10 @@
-// What to lint, and with which flags: from the command line, a compile database or a command.
+// What to analyse, and with which flags: from the command line, a compile database or a command.
 #pragma once
 
 #include "driver/options/Invocation.h"
 #include "driver/support/Process.h"
 
-namespace opencuda::lint {
+namespace opencuda {
 
 /// One command that compiles sources.
 struct Unit {
@@ -29,4 +29,4 @@ llvm::Expected<std::vector<Unit>> unitsOfCommand(const Command &command,
 /// Runs an action with `folder` as the current one, unless it is empty.
 llvm::Error inFolder(const std::string &folder, llvm::function_ref<llvm::Error()> action);
 
-} // namespace opencuda::lint
+} // namespace opencuda

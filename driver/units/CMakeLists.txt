@@ -1,0 +1,1 @@
+opencuda_library(units SOURCES Units.cpp USES nvcc project)
