@@ -15,9 +15,10 @@ add_subdirectory(inspect)
 add_subdirectory(nvcc)
 add_subdirectory(units)
 add_subdirectory(lint)
+add_subdirectory(migrate)
 
 add_executable(opencuda main.cpp)
-target_link_libraries(opencuda PRIVATE compile deploy editor inspect lint nvcc run)
+target_link_libraries(opencuda PRIVATE compile deploy editor inspect lint migrate nvcc run)
 set_target_properties(opencuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS opencuda)
 

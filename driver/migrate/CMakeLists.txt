@@ -1,0 +1,3 @@
+foreach(part mappings rewrite analysis hip sycl opencl rust command)
+  add_subdirectory(${part})
+endforeach()

@@ -1,0 +1,1 @@
+opencuda_library(migrate_analysis SOURCES Analysis.cpp USES compile units)

@@ -1,0 +1,1 @@
+opencuda_library(migrate_opencl SOURCES OpenCl.cpp USES migrate_mappings migrate_rewrite)
