@@ -1,0 +1,1 @@
+opencuda_library(migrate_opencl_kernels SOURCES Kernels.cpp USES migrate_mappings migrate_rewrite)

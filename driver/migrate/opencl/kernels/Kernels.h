@@ -1,0 +1,50 @@
+// A program's device code as one file of OpenCL C, and how the host calls its kernels.
+#pragma once
+
+#include "driver/migrate/model/Program.h"
+
+namespace opencuda::migrate::opencl {
+
+/// What a CUDA kernel has without being given it, and an OpenCL kernel takes as a parameter.
+struct HiddenParameter {
+  enum class Kind {
+    /// An SVM pointer to the storage of `variable`, which the host allocates and initialises.
+    Variable,
+    /// Local memory of the size that the launch asks for, and at least one byte.
+    DynamicShared,
+    /// Local memory of `bytesPerWorkItem` for each work-item, in whole warps of 32.
+    Scratch,
+    /// An SVM pointer to an int that starts as 0, and that a failed assert sets.
+    AssertFlag,
+  };
+
+  Kind kind = Kind::Variable;
+  const device::Variable *variable = nullptr;
+  unsigned bytesPerWorkItem = 0;
+};
+
+/// Its own parameters come first, as in CUDA: a pointer is an SVM pointer, and any other is the
+/// bytes of the C++ value, be it a bool, an empty functor or a struct that holds pointers.
+struct Kernel {
+  const device::Function *function = nullptr;
+  /// For clCreateKernel.
+  std::string name;
+  /// In order, after its own.
+  std::vector<HiddenParameter> hidden;
+  /// If set, the file does not define the kernel, and a launch must stop with this message.
+  std::string whyMissing;
+};
+
+struct Kernels {
+  /// Of kernels.cl: OpenCL C 1.2, which includes .cl files from the folder `opencuda`.
+  std::string text;
+  std::vector<Kernel> kernels;
+  /// Those that some kernel takes. A table that the host never names stands in the text instead.
+  std::vector<const device::Variable *> variables;
+  /// Their comments are already in the text.
+  std::vector<Note> notes;
+};
+
+Kernels printKernels(const Program &program);
+
+} // namespace opencuda::migrate::opencl
