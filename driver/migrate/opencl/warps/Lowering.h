@@ -1,0 +1,25 @@
+// Rewrites what OpenCL C cannot say as CUDA does: operations of a warp, barriers that only some
+// threads reach, and the operators of __half.
+#pragma once
+
+#include "driver/migrate/model/Device.h"
+
+namespace opencuda::migrate::opencl {
+
+struct Lowered {
+  Lowered() = default;
+  Lowered(Lowered &&) = default;
+  Lowered &operator=(Lowered &&) = default;
+
+  /// These stand for the module's functions and call each other. Kernels keep their names and
+  /// parameters; other functions may gain parameters, or a second form.
+  std::deque<device::Function> functions;
+  /// The new ones, shared ones among them. All else that the functions name is still the module's.
+  std::deque<device::Variable> locals;
+  /// Warnings. What cannot be translated is an Unsupported expression.
+  std::vector<Note> notes;
+};
+
+Lowered lower(const device::Module &module);
+
+} // namespace opencuda::migrate::opencl
