@@ -55,7 +55,7 @@ const Conversion *findConversion(llvm::StringRef cuda);
 /// empty for the core.
 llvm::StringRef familyOf(llvm::StringRef nameOrHeader);
 
-/// For a TODO: "cublasSgemm is of cuBLAS, which has no translation to SYCL".
+/// For a TODO: "cublasSgemm is part of cuBLAS, and has no translation to SYCL".
 std::string noCounterpart(llvm::StringRef nameOrHeader, llvm::StringRef targetTitle);
 
 } // namespace opencuda::migrate

@@ -41,4 +41,10 @@ struct Note {
   auto operator<=>(const Note &) const = default;
 };
 
+/// What the output says at the note's place, without the comment's delimiters.
+inline std::string commentOf(const Note &note) {
+  return (note.kind == Note::Kind::Todo ? "TODO(opencuda): " : "WARNING(opencuda): ") +
+         note.message;
+}
+
 } // namespace opencuda::migrate

@@ -1,1 +1,1 @@
-opencuda_library(migrate_rewrite SOURCES Pattern.cpp Rewriter.cpp USES llvm)
+opencuda_library(migrate_rewrite SOURCES Lines.cpp Pattern.cpp Rewriter.cpp USES llvm)

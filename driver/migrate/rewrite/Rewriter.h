@@ -4,7 +4,6 @@
 
 #include "driver/migrate/model/Target.h"
 
-#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/Twine.h>
 
 #include <map>
@@ -58,15 +57,22 @@ private:
     std::vector<Edit> before, after;
   };
 
-  Edits *editsAt(Span span);
+  Edits *editsAt(Span span, const Edit &edit);
+  void addNote(Note note);
+  void flagOverlaps();
+  /// `open` holds the spans whose own edits are being applied.
   std::string render(Span span, std::set<Span> &open) const;
+  std::string renderEdited(Span span, const Edits &edits, std::set<Span> &open) const;
   std::string expand(const Edit &edit, Span at, std::set<Span> &open) const;
-  void addComment(const Note &note);
+  std::string copy(Span span) const;
+  std::multimap<unsigned, std::string> marksIn(Span span) const;
 
   const Program &program_;
   std::map<Span, Edits, OuterFirst> edits_;
   std::map<FileId, std::vector<std::string>> preambles_;
-  std::set<Note> notes_;
+  std::vector<Note> notes_;
+  /// Notes are marked in the text only once no more can come.
+  bool marksNotes_ = false;
 };
 
 } // namespace opencuda::migrate

@@ -1,0 +1,1 @@
+opencuda_unit_test(migrate_rewrite SOURCES RewriterTest.cpp USES migrate_rewrite)
