@@ -6,8 +6,9 @@ JOBS ?= $(shell nproc)
 
 export OPENCUDA_BUILD := $(abspath $(BUILD))
 build = cmake --build "$(BUILD)" --parallel $(JOBS) --target
+ctest = ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
 
-.PHONY: all configure demo test lint fuzz bench gpu-check install clean
+.PHONY: all configure demo test test-full lint fuzz bench gpu-check install clean
 .NOTPARALLEL:
 
 all: configure
@@ -23,7 +24,12 @@ demo: all
 test: configure
 	@scripts/setup.sh test
 	$(build) all
-	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error
+	$(ctest) --label-exclude full
+
+# Adds the tests of migration to SYCL and Rust, whose tools take 5 GB.
+test-full: test
+	@scripts/setup.sh test-full
+	$(ctest) --label-regex full
 
 # clang-tidy reads the headers that the build generates.
 lint: configure

@@ -3,6 +3,7 @@
 #include "driver/editor/Subcommands.h"
 #include "driver/inspect/Inspect.h"
 #include "driver/lint/Lint.h"
+#include "driver/migrate/command/Migrate.h"
 #include "driver/nvcc/Nvcc.h"
 #include "driver/run/Run.h"
 
@@ -10,14 +11,20 @@
 
 int main(int argc, const char **argv) {
   using namespace opencuda;
-  const std::vector<const Subcommand *> subcommands = {
-      &inspect::inspectCommand,  &inspect::extractCommand,
-      &inspect::diffCommand,     &inspect::pruneCommand,
-      &deploy::devicesCommand,   &deploy::occupancyCommand,
-      &deploy::bundleCommand,    &deploy::doctorCommand,
-      &lint::subcommand,         &run::command,
-      &editor::editorCommand,    &editor::diagnosticsCommand,
-      &editor::completionCommand};
+  const std::vector<const Subcommand *> subcommands = {&inspect::inspectCommand,
+                                                       &inspect::extractCommand,
+                                                       &inspect::diffCommand,
+                                                       &inspect::pruneCommand,
+                                                       &deploy::devicesCommand,
+                                                       &deploy::occupancyCommand,
+                                                       &deploy::bundleCommand,
+                                                       &deploy::doctorCommand,
+                                                       &lint::subcommand,
+                                                       &migrate::subcommand,
+                                                       &run::command,
+                                                       &editor::editorCommand,
+                                                       &editor::diagnosticsCommand,
+                                                       &editor::completionCommand};
 
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.

@@ -4,14 +4,20 @@
 set -euo pipefail
 
 llvm=/usr/lib/llvm-22
-# The driver and the build both look here for a toolkit.
-own_toolkit=${XDG_DATA_HOME:-$HOME/.local/share}/opencuda/cuda
+# The driver, the build and the Makefiles of `opencuda migrate` look here.
+own_tools=${XDG_DATA_HOME:-$HOME/.local/share}/opencuda
+own_toolkit=$own_tools/cuda
 
 missing=()
 
 # need PACKAGE EVIDENCE: the evidence is a file that the package brings, or a command.
 need() {
   [[ $2 == /* && -e $2 ]] || command -v "$2" >/dev/null || missing+=("$1")
+}
+
+need_opencl() {
+  need ocl-icd-opencl-dev /usr/lib/x86_64-linux-gnu/libOpenCL.so
+  need pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd
 }
 
 stop() {
@@ -36,15 +42,24 @@ install_debian_packages() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}"
 }
 
-# Fails if the machine has no conda client.
+# install_from_conda_forge FOLDER PACKAGE...: fails if the machine has no conda client.
 install_from_conda_forge() {
-  local client verb=create
+  local client verb=create folder=$1
+  shift
   client=$(command -v micromamba mamba conda | head -n 1) || true
   [[ -n $client ]] || return 1
-  [[ ! -d $own_toolkit/conda-meta ]] || verb=install
-  echo "setup: installing from conda-forge into $own_toolkit: $*"
-  "$client" "$verb" --quiet --yes --prefix "$own_toolkit" --override-channels \
-    --channel conda-forge cuda-version=13.0 "$@" || stop "$client could not install them."
+  [[ ! -d $folder/conda-meta ]] || verb=install
+  echo "setup: installing from conda-forge into $folder: $*"
+  "$client" "$verb" --quiet --yes --prefix "$folder" --override-channels \
+    --channel conda-forge "$@" || stop "$client could not install them."
+}
+
+install_cuda_packages() { install_from_conda_forge "$own_toolkit" cuda-version=13.0 "$@"; }
+
+# require_tools NAME EVIDENCE PACKAGE...: the evidence is a path within the folder.
+require_tools() {
+  [[ -e $own_tools/$1/$2 ]] || install_from_conda_forge "$own_tools/$1" "${@:3}" ||
+    stop "this needs ${*:3} from conda-forge." "Put micromamba or conda on the PATH."
 }
 
 has_toolkit() {
@@ -58,7 +73,7 @@ has_toolkit() {
 }
 
 provide_toolkit() {
-  has_toolkit || install_from_conda_forge cuda-nvcc-tools cuda-nvvm-impl cuda-nvvm-tools \
+  has_toolkit || install_cuda_packages cuda-nvcc-tools cuda-nvvm-impl cuda-nvvm-tools \
     cuda-cudart-dev cuda-driver-dev cuda-cccl cuda-crt-dev_linux-64 cuda-profiler-api \
     libcurand-dev
 }
@@ -73,7 +88,7 @@ require_toolkit() {
 require_nvidia_tools() {
   PATH=$PATH:$own_toolkit/bin
   { command -v nvcc && command -v cuobjdump && command -v nvdisasm; } >/dev/null ||
-    install_from_conda_forge cuda-nvcc-tools cuda-cuobjdump cuda-nvdisasm ||
+    install_cuda_packages cuda-nvcc-tools cuda-cuobjdump cuda-nvdisasm ||
     stop "this needs NVIDIA's nvcc, cuobjdump and nvdisasm." \
       "Put them, or micromamba or conda, on the PATH and run this again."
 }
@@ -108,10 +123,12 @@ test)
   need gdb gdb
   need clangd-22 clangd-22
   need jq jq
+  need libamdhip64-dev /usr/include/hip/hip_runtime.h
   need libmpich-dev /usr/include/x86_64-linux-gnu/mpich/mpi.h
   need libopenmpi-dev /usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h
   need mpich mpirun.mpich
   need openmpi-bin mpirun.openmpi
+  need_opencl
   need pkgconf pkg-config
   need strace strace
   need zip zip
@@ -119,6 +136,10 @@ test)
   need zsh zsh
   install_debian_packages
   require_nvidia_tools
+  ;;
+test-full)
+  require_tools sycl bin/icpx dpcpp_impl_linux-64=2025.3.2 intel-opencl-rt=2025.3.2
+  require_tools rust lib/rustlib/src/rust/library/core rust=1.95.0 rust-src=1.95.0
   ;;
 lint)
   require_toolkit
@@ -134,8 +155,7 @@ bench)
   require_toolkit
   need time /usr/bin/time
   need jq jq
-  need ocl-icd-opencl-dev /usr/lib/x86_64-linux-gnu/libOpenCL.so
-  need pocl-opencl-icd /etc/OpenCL/vendors/pocl.icd
+  need_opencl
   install_debian_packages
   require_nvidia_tools
   ;;
@@ -146,6 +166,6 @@ gpu-check)
   require_nvidia_tools
   ;;
 *)
-  stop "usage: $0 build|test|lint|bench|gpu-check"
+  stop "usage: $0 build|test|test-full|lint|bench|gpu-check"
   ;;
 esac

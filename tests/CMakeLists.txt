@@ -29,5 +29,20 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
 
-set_tests_properties(${programs} ${samples} ${scripts}
+file(GLOB corpus CONFIGURE_DEPENDS LIST_DIRECTORIES true migrate/programs/*)
+foreach(target hip opencl sycl rust)
+  foreach(program IN LISTS corpus)
+    cmake_path(GET program STEM name)
+    add_test(NAME migrate/${target}/${name}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/migrate/verify.sh ${target} ${program})
+    list(APPEND migrations migrate/${target}/${name})
+  endforeach()
+endforeach()
+
+set_tests_properties(${programs} ${samples} ${scripts} ${migrations}
   PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+
+# Those whose tools are large, which `make test` leaves to `make test-full`.
+set(full ${scripts} ${migrations})
+list(FILTER full INCLUDE REGEX "^(migrate/(sycl|rust)|cli/migrate-full)/")
+set_tests_properties(${full} PROPERTIES LABELS full)

@@ -16,12 +16,6 @@ namespace fs = llvm::sys::fs;
 using llvm::Error;
 using llvm::StringRef;
 
-bool isSkipped(StringRef path) {
-  const StringRef name = llvm::sys::path::filename(path);
-  return name.starts_with(".") || name == "CMakeFiles" ||
-         fs::exists(joinPath(path, "CMakeCache.txt"));
-}
-
 Error addFolder(const std::string &folder, Project &project, std::vector<std::string> &headers) {
   project.compileFlags.push_back("-I" + folder);
   if (const std::string include = joinPath(folder, "include"); fs::is_directory(include))
@@ -31,7 +25,7 @@ Error addFolder(const std::string &folder, Project &project, std::vector<std::st
   for (fs::recursive_directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
        !error && entry != end; entry.increment(error)) {
     const StringRef path = entry->path();
-    if (isSkipped(path))
+    if (isSkippedInSearch(path))
       entry.no_push();
     else if (isSource(path) && fs::is_regular_file(path))
       sources.push_back(path.str());
@@ -98,6 +92,13 @@ Error addFlags(Project &project, llvm::ArrayRef<std::string> headers) {
 }
 
 } // namespace
+
+bool isSkippedInSearch(StringRef path) {
+  const StringRef name = llvm::sys::path::filename(path);
+  return name.starts_with(".") || name == "CMakeFiles" ||
+         fs::exists(joinPath(path, "CMakeCache.txt")) ||
+         fs::exists(joinPath(path, migrationRecord));
+}
 
 bool isSource(StringRef path) {
   return llvm::is_contained({".c", ".cpp", ".cc", ".cxx", ".cu"}, llvm::sys::path::extension(path));

@@ -19,8 +19,13 @@ struct Project {
 /// By its name: C, C++ or CUDA.
 bool isSource(llvm::StringRef path);
 
-/// Each path is a source or a folder, which is searched to any depth but for hidden folders and
-/// those that CMake builds in.
+/// The file that marks a folder as written by `opencuda migrate`.
+inline constexpr const char *migrationRecord = ".opencuda-migrate.json";
+
+/// What is hidden, and the folders that CMake builds in or that `opencuda migrate` wrote.
+bool isSkippedInSearch(llvm::StringRef path);
+
+/// Each path is a source or a folder, which is searched to any depth.
 llvm::Expected<Project> readProject(llvm::ArrayRef<std::string> paths);
 
 } // namespace opencuda

@@ -21,14 +21,6 @@ using llvm::StringRef;
 
 constexpr StringRef launchers[] = {"ccache", "sccache", "distcc", "env"};
 
-std::string absolute(StringRef folder, StringRef file) {
-  llvm::SmallString<256> result(path::is_absolute(file) || folder.empty() ? file.str()
-                                                                          : joinPath(folder, file));
-  std::ignore = fs::make_absolute(result);
-  llvm::SmallString<256> real;
-  return std::string(fs::real_path(result, real) ? result : real);
-}
-
 /// Flags that opencuda does not know may be nvcc's.
 Expected<Invocation> readWords(ArrayRef<std::string> words, bool isNvcc) {
   std::vector<const char *> arguments;
@@ -88,10 +80,9 @@ Error addSourcesUnder(const std::string &folder, std::vector<std::string> &files
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
        entry != end && !error; entry.increment(error))
-    if (const StringRef name = path::filename(entry->path());
-        name.starts_with(".") || name == "CMakeFiles")
+    if (isSkippedInSearch(entry->path()))
       entry.no_push();
-    else if (isSource(name))
+    else if (isSource(entry->path()))
       found.push_back(entry->path());
   if (error)
     return failure("cannot read '" + folder + "': " + error.message());
@@ -134,6 +125,14 @@ Error addEntry(const clang::tooling::CompileCommand &entry, ArrayRef<std::string
 }
 
 } // namespace
+
+std::string absolutePath(StringRef folder, StringRef file) {
+  llvm::SmallString<256> result(path::is_absolute(file) || folder.empty() ? file.str()
+                                                                          : joinPath(folder, file));
+  std::ignore = fs::make_absolute(result);
+  llvm::SmallString<256> real;
+  return std::string(fs::real_path(result, real) ? result : real);
+}
 
 Error inFolder(const std::string &folder, llvm::function_ref<Error()> action) {
   if (folder.empty())
@@ -188,11 +187,11 @@ Expected<std::vector<Unit>> unitsOfDatabase(std::string database, ArrayRef<std::
   std::vector<Unit> units;
   std::set<std::string> unlisted(paths.begin(), paths.end());
   for (clang::tooling::CompileCommand &entry : *entries) {
-    entry.Directory = absolute(path::parent_path(database), entry.Directory);
-    const std::string file = absolute(entry.Directory, entry.Filename);
+    entry.Directory = absolutePath(path::parent_path(database), entry.Directory);
+    const std::string file = absolutePath(entry.Directory, entry.Filename);
     bool isWanted = paths.empty();
     for (const std::string &given : paths)
-      if (const std::string wanted = absolute("", given);
+      if (const std::string wanted = absolutePath("", given);
           file == wanted || file.starts_with(wanted + "/")) {
         isWanted = true;
         unlisted.erase(given);

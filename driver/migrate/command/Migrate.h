@@ -1,0 +1,9 @@
+#pragma once
+
+#include "driver/support/Subcommand.h"
+
+namespace opencuda::migrate {
+
+extern const Subcommand subcommand;
+
+} // namespace opencuda::migrate
