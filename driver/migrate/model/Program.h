@@ -33,6 +33,8 @@ struct Include {
   bool isCuda = false;
   /// In a branch of an #if that no pass took.
   bool isSkipped = false;
+  /// Set if the name as written would not find `file` in the output: the one that does, unquoted.
+  std::string newName;
 };
 
 /// An expression that is handed to a call or a launch.
@@ -43,26 +45,39 @@ struct Argument {
   Span core;
   /// If the core is `&x`, the x.
   Span addressOf;
-  /// The core's type, as C++ would spell it there; in a template it may name the parameters.
+  /// The core's type, as C++ would spell it there; in a template it may name the parameters. Empty
+  /// if no one spelling fits all instantiations and expansions.
   std::string type;
+  /// With its own casts and before implicit ones, canonical and unqualified. Empty if it varies.
+  std::string writtenType;
   /// If it is the same integer or enumerator in every instantiation. A null pointer is 0.
   std::optional<int64_t> value;
   /// If the core names one, or takes its address.
   std::optional<VariableId> variable;
+  std::optional<FunctionId> function;
+  /// It stands for any number of arguments: `args...`, __VA_ARGS__, or a macro that holds commas.
+  bool isPack = false;
+
+  bool operator==(const Argument &) const = default;
 };
 
 struct Call {
-  /// From the callee's name, or its object, to the closing parenthesis.
+  /// From the callee's name, or its object, to the closing parenthesis. In `dim3 grid(4, 2)` it
+  /// starts at the variable's name.
   Span span;
   /// Of a method.
   Span object;
   std::vector<Argument> arguments;
   /// False if it is a statement of its own, or cast to void.
   bool isResultUsed = true;
+  /// Canonical. Empty if it varies.
+  std::string resultType;
+
+  bool operator==(const Call &) const = default;
 };
 
 /// A mention of something that CUDA declares, in host or device code. Math, printf and assert count
-/// in device code only.
+/// in device code only. Operators are no mentions.
 struct Use {
   enum class Kind {
     Function,
@@ -84,7 +99,8 @@ struct Use {
 
   Kind kind = Kind::Function;
   /// Qualified, without inline namespaces and template arguments: "cudaMalloc", "thrust::sort",
-  /// "cooperative_groups::thread_block::sync". A builtin has its axis: "threadIdx.x".
+  /// "cooperative_groups::thread_block::sync". A builtin has its axis: "threadIdx.x". What C has
+  /// too has no `std::`, though it may be written with it.
   std::string name;
   /// The name with any qualifier; a builtin with its axis; the whole of an asm statement.
   Span span;
@@ -94,8 +110,16 @@ struct Use {
   std::optional<FunctionId> function;
   /// In a kernel or a __device__ function, or a lambda of one.
   bool isInDeviceCode = false;
+  /// Both hold in a __host__ __device__ function, and in a macro that both sides use.
+  bool isInHostCode = false;
   /// Known by its spelling alone, in a branch that no pass took or a macro that is never used.
   bool isSkipped = false;
+  /// In another instantiation or expansion, the same text names something that is not CUDA's.
+  bool isAmbiguous = false;
+  /// The `using` or the namespace alias that holds it, with the semicolon.
+  Span statement;
+
+  bool operator==(const Use &) const = default;
 };
 
 struct Launch {
@@ -103,8 +127,10 @@ struct Launch {
   Span span;
   /// The kernel's name, with any template arguments.
   Span callee;
-  /// Unset if it is launched through a pointer.
+  /// Unset if it is launched through a pointer, or if `kernels` has several.
   std::optional<FunctionId> kernel;
+  /// Several, if a macro's parameter names it or a template chooses among overloads.
+  std::vector<FunctionId> kernels;
   /// What it may launch: several, if the launch lies in a template or a macro.
   std::vector<const device::Function *> instances;
   Argument grid, block, sharedBytes, stream;
@@ -120,9 +146,17 @@ struct Function {
     Span name;
     /// With the parentheses.
     Span parameterList;
+    /// With any default argument.
     std::vector<Span> parameters;
+    /// One for each parameter; empty if it has no name.
+    std::vector<Span> parameterNames;
+    /// "<T, N, Ts...>" of a template's own parameters; as written, of a specialisation or an
+    /// explicit instantiation.
+    std::string templateArguments;
     /// With the braces; empty unless this is the definition.
     Span body;
+    /// `template __global__ void scale<int>(int *);`
+    bool isInstantiation = false;
   };
   struct CallSite {
     FunctionId callee = 0;
@@ -134,13 +168,20 @@ struct Function {
   std::string name;
   enum class Side { Host, Device, HostDevice, Kernel } side = Side::Host;
   bool isTemplate = false;
+  /// Its declaration starts at the `[`, and has no name. Unless it says otherwise, it has the side
+  /// of the function around it.
+  bool isLambda = false;
+  /// Named other than in a call or a launch.
+  bool isAddressTaken = false;
   /// Static, inline, a template or in an unnamed namespace: no other source calls this copy.
   bool isLocalToSource = false;
   /// Whether main, a global's initialiser or a function that other sources could call leads to it.
   bool isReachable = true;
   std::vector<Declaration> declarations;
-  /// Calls of the user's own functions, in any instantiation.
+  /// Calls of the user's own functions, in any instantiation. A launch is none.
   std::vector<CallSite> calls;
+  /// Of a kernel: its forms in the device code.
+  std::vector<const device::Function *> instances;
 };
 
 /// A __device__, __constant__, __managed__ or __shared__ variable, as it is written.
@@ -180,6 +221,7 @@ struct Program {
   /// Relative to the output folder.
   std::vector<std::string> includeFolders;
   std::vector<Include> includes;
+  /// In the order of their spans, as are the launches.
   std::vector<Use> uses;
   std::vector<Launch> launches;
   std::vector<Function> functions;
