@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# A folder of several programs, and a compile database; the output builds by itself when moved.
+# shellcheck source=tests/cli/migrate/sources.bash
+source "$(dirname "$0")/sources.bash"
+
+write_program "my work/one/first try.cu" 'puts(argv[argc - 1]);'
+write_program "my work/two/main.cu" 'int shared(); printf("%d\n", shared());'
+echo "int shared() { return 7; }" >"my work/lib.cpp"
+write_program "my work/three/main.cu" 'mistake'
+expect_status 1 opencuda migrate -i "my work" -o out -t hip
+succeeds jq -e '.programs | map([.folder, .error != null]) ==
+  [["one", false], ["three", true], ["two", false]]' out/hip/report.json
+mv out/hip "moved here"
+succeeds make_alone -C "moved here" run ARGS=last
+prints $'42\nlast' $'42\n7'
+
+succeeds opencuda migrate -i "my work" -o some -t hip --filter 'one/*' --dry-run
+omits main
+
+write_program project/src/app.cu 'printf("%s %d\n", WORD, LIMIT + FROM_HEADER);'
+sed -i '1a #include <settings.cuh>' project/src/app.cu
+mkdir project/include project/build
+echo "#define FROM_HEADER 100" >project/include/settings.cuh
+jq -n --arg folder "$PWD/project/build" --arg word "-DWORD=\"it's #\$1\"" '[{directory: $folder,
+  file: "../src/app.cu", arguments: ["nvcc", "-I../include", "-DLIMIT=(2*3)", $word, "-MD", "-MF",
+  "app.d", "-c", "../src/app.cu"]}]' >project/build/compile_commands.json
+succeeds opencuda migrate -i project/build/compile_commands.json -o db -t opencl --verify
+prints "ran and matched"
+[[ $(ls project/build) == compile_commands.json ]] || fail "the build folder has changed"
+succeeds make_alone -C db/opencl run
+prints "it's #\$1 106"

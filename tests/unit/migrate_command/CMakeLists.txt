@@ -1,0 +1,1 @@
+opencuda_unit_test(migrate_command SOURCES CompareTest.cpp USES migrate)
