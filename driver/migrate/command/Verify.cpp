@@ -1,7 +1,9 @@
 #include "driver/migrate/command/Verify.h"
 
+#include "driver/compile/Compile.h"
 #include "driver/project/Project.h"
 #include "driver/support/Errors.h"
+#include "driver/toolkit/LocalGpus.h"
 #include "driver/toolkit/Tools.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -79,6 +81,18 @@ Command withoutDependencyFlags(llvm::ArrayRef<std::string> flags) {
   return kept;
 }
 
+Expected<std::string> archFlag(const Invocation &invocation) {
+  // What the analysis assumes, so that __CUDA_ARCH__ picks the same code.
+  if (invocation.archs.empty())
+    return localGpus().empty() ? "--offload-arch=sm_80" : "--offload-arch=native";
+  auto toolkit = compile::chooseToolkit(invocation);
+  auto archs =
+      toolkit ? invocation.archs.resolve(toolkit->version, localGpus) : toolkit.takeError();
+  if (!archs)
+    return archs.takeError();
+  return "--offload-arch=" + llvm::join(archNames(llvm::make_first_range(*archs)), ",");
+}
+
 std::string endingOf(int status) {
   return status == timedOut ? "was stopped at the time limit"
                             : "exited with status " + std::to_string(status);
@@ -90,7 +104,11 @@ Error Verifier::buildOriginal() {
   const auto isCuda = [](const Unit &unit) {
     return unit.invocation.sources.front().language == Language::Cuda;
   };
-  Command common{thisProgram(), "-O2", "-w"};
+  const auto cuda = llvm::find_if(input_.units, isCuda);
+  auto archs = archFlag((cuda == input_.units.end() ? input_.units.front() : *cuda).invocation);
+  if (!archs)
+    return archs.takeError();
+  Command common{thisProgram(), "-O2", "-w", *archs};
   if (llvm::count_if(input_.units, isCuda) > 1)
     common.emplace_back("-fgpu-rdc");
   Command link = common;

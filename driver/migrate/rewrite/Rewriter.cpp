@@ -188,10 +188,12 @@ Translation Rewriter::finish(StringRef sourceExtension, StringRef headerExtensio
     if (!include.file || include.name.empty() || edits_.contains(include.name))
       continue;
     const StringRef written = program_.text(include.name);
-    const size_t folderEnd = written.drop_back().find_last_of("/\\\"<") + 1;
-    if (const std::string path = newPath(*include.file); path != program_.files[*include.file].path)
-      replace(include.name, written.take_front(folderEnd) + llvm::sys::path::filename(path) +
-                                written.take_back());
+    const StringRef name =
+        include.newName.empty() ? written.drop_front().drop_back() : StringRef(include.newName);
+    if (const std::string path = newPath(*include.file);
+        path != program_.files[*include.file].path || !include.newName.empty())
+      replace(include.name, written.take_front() + name.take_front(name.find_last_of("/\\") + 1) +
+                                llvm::sys::path::filename(path) + written.take_back());
   }
   for (const Note &note : program_.notes)
     addNote(note);
