@@ -1,7 +1,7 @@
 // A program's device code as one file of OpenCL C, and how the host calls its kernels.
 #pragma once
 
-#include "driver/migrate/model/Program.h"
+#include "driver/migrate/model/Target.h"
 
 namespace opencuda::migrate::opencl {
 
@@ -14,7 +14,7 @@ struct HiddenParameter {
     DynamicShared,
     /// Local memory of `bytesPerWorkItem` for each work-item, in whole warps of 32.
     Scratch,
-    /// An SVM pointer to an int that starts as 0, and that a failed assert sets.
+    /// An SVM pointer to 1024 zeroed bytes: an int that a failed assert sets, then its message.
     AssertFlag,
   };
 
@@ -36,8 +36,10 @@ struct Kernel {
 };
 
 struct Kernels {
-  /// Of kernels.cl: OpenCL C 1.2, which includes .cl files from the folder `opencuda`.
+  /// Of kernels.cl, in OpenCL C 1.2.
   std::string text;
+  /// What it includes, from beside it.
+  std::vector<OutputFile> headers;
   std::vector<Kernel> kernels;
   /// Those that some kernel takes. A table that the host never names stands in the text instead.
   std::vector<const device::Variable *> variables;

@@ -1,0 +1,41 @@
+// Prints statements, with their comments and notes. Layout.h indents them.
+#pragma once
+
+#include "driver/migrate/opencl/kernels/Expressions.h"
+
+namespace opencuda::migrate::opencl {
+
+class StatementPrinter {
+public:
+  /// The kernel's local variables get at least `localAlignment`.
+  StatementPrinter(FunctionScope &scope, uint64_t localAlignment)
+      : scope_(scope), expressions_(scope), localAlignment_(localAlignment) {}
+
+  std::string print(llvm::ArrayRef<device::Statement> statements);
+  /// Without the semicolon.
+  std::string declare(const device::Variable &variable, const device::Expression *value);
+
+private:
+  std::string print(const device::Statement &statement);
+  std::string codeOf(const device::Statement &statement);
+  std::string simple(const device::Statement &statement);
+  std::string branch(const device::Statement &statement);
+  std::string forLoop(const device::Statement &statement);
+  std::string cases(llvm::ArrayRef<device::Statement> statements);
+  std::optional<std::string> loopStart(llvm::ArrayRef<device::Statement> start);
+  std::string bodyOf(llvm::ArrayRef<device::Statement> body, bool needsBraces);
+  bool needsBraces(llvm::ArrayRef<device::Statement> body, bool isBeforeElse) const;
+  void check(const device::Statement &statement);
+  /// Moves the comments on the notes so far to above the statement that is being printed.
+  void remark(const device::Statement &statement);
+
+  FunctionScope &scope_;
+  ExpressionPrinter expressions_;
+  uint64_t localAlignment_;
+  std::string remarks_;
+};
+
+/// Leaves a TODO if OpenCL C has no such type.
+void checkType(FunctionScope &scope, const device::Type &type, Span place);
+
+} // namespace opencuda::migrate::opencl
