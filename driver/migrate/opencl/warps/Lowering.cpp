@@ -1,38 +1,100 @@
 #include "driver/migrate/opencl/warps/Lowering.h"
 
+#include "driver/migrate/model/DeviceBuild.h"
+#include "driver/migrate/opencl/warps/Collectives.h"
+#include "driver/migrate/opencl/warps/Halves.h"
+#include "driver/migrate/opencl/warps/Locals.h"
+#include "driver/migrate/opencl/warps/Lockstep.h"
+#include "driver/migrate/opencl/warps/Predication.h"
+
 #include <map>
 
 namespace opencuda::migrate::opencl {
 namespace {
 
-using Copies = std::map<const device::Function *, const device::Function *>;
+using namespace device;
 
-void redirect(device::Expression &expression, const Copies &copies) {
-  if (expression.function)
-    expression.function = copies.at(expression.function);
-  for (device::Expression &operand : expression.operands)
-    redirect(operand, copies);
+constexpr unsigned LargestBlock = 1024;
+
+/// Functions and private variables that the passes may change.
+Lowered copyFunctions(const Module &module) {
+  Lowered lowered;
+  std::map<const Function *, const Function *> functions;
+  for (const Function &function : module.functions)
+    functions[&function] = &lowered.functions.emplace_back(function);
+  for (Function &function : lowered.functions) {
+    std::map<const Variable *, const Variable *> variables;
+    forEachStatement(function.body, [&](Statement &each) {
+      if (const Variable *original = each.variable; original && original->space == Space::Private)
+        each.variable = variables[original] = &lowered.locals.emplace_back(*original);
+    });
+    forEachExpression(function.body, [&](Expression &each) {
+      if (each.function)
+        each.function = functions.at(each.function);
+      if (const auto copy = variables.find(each.variable); copy != variables.end())
+        each.variable = copy->second;
+    });
+  }
+  return lowered;
 }
 
-void redirect(std::vector<device::Statement> &statements, const Copies &copies) {
-  for (device::Statement &statement : statements) {
-    for (auto *part : {&statement.value, &statement.step})
-      if (*part)
-        redirect(**part, copies);
-    for (auto *part : {&statement.start, &statement.body, &statement.otherwise})
-      redirect(*part, copies);
+bool exchangesValues(const Expression &expression) {
+  const Collective *collective = findCollective(expression);
+  return collective && !collective->resultName.empty();
+}
+
+/// Lanes hand on variables that only others have set, which an OpenCL compiler may take for
+/// undefined behaviour and so for code that never runs.
+void initialiseScalars(Function &function) {
+  std::set<const Variable *> passed;
+  forEachExpression(function.body, [&](const Expression &call) {
+    if (call.function || exchangesValues(call))
+      forEachExpression(call, [&](const Expression &each) { passed.insert(each.variable); });
+  });
+  forEachStatement(function.body, [&](Statement &each) {
+    if (each.kind == Statement::Kind::Declare && !each.value && passed.contains(each.variable) &&
+        each.variable->space == Space::Private && isScalar(each.variable->type))
+      each.value = makeZero(each.variable->type);
+  });
+}
+
+/// Only a kernel may declare local memory, so its callees take a pointer to it.
+void passLanes(const Module &module, Lowered &lowered) {
+  const FunctionsWith users(lowered.functions, exchangesValues);
+  const Type slot = unsignedType(64);
+  for (Function &function : lowered.functions) {
+    if (!users.contains(function))
+      continue;
+    initialiseScalars(function);
+    Variable &lanes = Locals(module, function, lowered.locals).add("lanes", pointerTo(slot));
+    lanes.isChanged = false;
+    if (function.isKernel) {
+      lanes.type = arrayOf(slot, function.maxThreads ? function.maxThreads : LargestBlock);
+      lanes.space = Space::Shared;
+      function.body.insert(function.body.begin(), makeDeclare(lanes))->comments.after =
+          "// for shuffles and votes";
+    } else {
+      function.parameters.push_back(&lanes);
+    }
+    forEachExpression(function.body, [&](Expression &call) {
+      if (!users.matches(call))
+        return;
+      if (call.text == "__activemask")
+        call = makeBallot(makeBool(true));
+      call.operands.push_back(makeCast(makeVariable(lanes), pointerTo(slot)));
+    });
   }
 }
 
 } // namespace
 
-Lowered lower(const device::Module &module) {
-  Lowered lowered;
-  Copies copies;
-  for (const device::Function &function : module.functions)
-    copies[&function] = &lowered.functions.emplace_back(function);
-  for (device::Function &function : lowered.functions)
-    redirect(function.body, copies);
+Lowered lower(const Module &module) {
+  Lowered lowered = copyFunctions(module);
+  synchroniseVolatileStores(module, lowered);
+  predicateCollectives(module, lowered);
+  passLanes(module, lowered);
+  for (Function &function : lowered.functions)
+    forEachExpression(function.body, lowerHalf);
   return lowered;
 }
 
