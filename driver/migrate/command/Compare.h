@@ -1,6 +1,7 @@
 // Whether two runs printed the same.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <optional>
