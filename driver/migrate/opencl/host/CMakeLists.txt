@@ -1,0 +1,3 @@
+opencuda_library(migrate_opencl_host
+  SOURCES Branches.cpp Functions.cpp Host.cpp Launches.cpp Names.cpp Stubs.cpp Uses.cpp Variables.cpp
+  USES migrate_opencl_kernels migrate_mappings migrate_rewrite)
