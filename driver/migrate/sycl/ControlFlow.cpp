@@ -1,0 +1,74 @@
+// What CUDA allows in device code and SYCL does not.
+#include "driver/migrate/model/DeviceQueries.h"
+#include "driver/migrate/sycl/Context.h"
+#include "driver/migrate/sycl/Divergence.h"
+
+namespace opencuda::migrate::sycl {
+namespace {
+
+using device::Expression;
+
+void checkEarlyReturns(Context &context, const device::Function &kernel,
+                       const Divergence &divergence) {
+  const Expression *barrier = nullptr;
+  device::forEachExpression(kernel.body, [&](const Expression &each) {
+    if (!barrier && leadsToBarrier(each) && divergence.absences().at(&each).exit != Varies::Never)
+      barrier = &each;
+  });
+  if (barrier && !deferReturns(context, kernel, divergence))
+    context.refuseAndBreak(barrier->place, "return before a barrier",
+                           "some threads may have returned before this barrier, and in SYCL all "
+                           "must come to it");
+}
+
+void checkCalls(Context &context, const device::Function &function) {
+  static constexpr StringRef forbidden[] = {"a call through a function pointer", "a virtual call",
+                                            "a function with C's variable arguments"};
+  device::forEachExpression(function.body, [&](const Expression &each) {
+    if (each.function && llvm::is_contained(device::reachableFrom(*each.function), &function))
+      context.refuse(each.place, "recursion", "a SYCL kernel cannot call a recursive function");
+    if (each.kind == Expression::Kind::Unsupported && llvm::is_contained(forbidden, each.text))
+      context.refuse(each.place, each.text, "SYCL does not allow " + each.text + " in a kernel");
+  });
+}
+
+void checkLockstep(Context &context, const device::Function &function) {
+  const auto synchronises = [](const Expression &each) {
+    return each.text == "__syncwarp" || StringRef(each.text).starts_with("__threadfence");
+  };
+  if (writesVolatile(function) && !device::anyExpression(function.body, synchronises))
+    context.rewriter.warn(function.place, "volatile",
+                          "if this function counts on volatile memory and on a warp's lanes "
+                          "keeping step, it needs a barrier of the sub-group between its steps: "
+                          "SYCL does not promise that they do");
+}
+
+void checkAbsence(Context &context, const Expression &call, Divergence::Absence absence) {
+  if (isBarrier(call) && absence.branch != Varies::Never)
+    context.rewriter.warn(call.place, call.text,
+                          "the threads of a block may take different ways to this barrier, and "
+                          "SYCL's results are undefined unless all come to it");
+  if (isWarpOperation(call) && std::max(absence.branch, absence.exit) == Varies::ByLane)
+    context.rewriter.warn(call.place, call.text,
+                          "only some lanes may come to this " + call.text +
+                              ", which SYCL leaves undefined and Intel's CPU runtime runs for "
+                              "those that do");
+}
+
+} // namespace
+
+void checkControlFlow(Context &context) {
+  const Divergence divergence(context.program.device);
+  for (const device::Function &function : context.program.device.functions) {
+    if (function.isKernel)
+      checkEarlyReturns(context, function, divergence);
+    checkCalls(context, function);
+    checkLockstep(context, function);
+    device::forEachExpression(function.body, [&](const Expression &each) {
+      if (each.kind == Expression::Kind::Intrinsic)
+        checkAbsence(context, each, divergence.absences().at(&each));
+    });
+  }
+}
+
+} // namespace opencuda::migrate::sycl

@@ -1,0 +1,184 @@
+// In CUDA, a barrier does not wait for threads that have returned. In SYCL all must come to it. So
+// a return clears a flag, and the work up to the last barrier depends on that flag.
+#include "driver/migrate/model/DeviceQueries.h"
+#include "driver/migrate/sycl/Context.h"
+#include "driver/migrate/sycl/Divergence.h"
+
+namespace opencuda::migrate::sycl {
+namespace {
+
+using device::Expression;
+using device::Statement;
+using llvm::ArrayRef;
+using enum Statement::Kind;
+
+bool hasBarrier(const Statement &statement) {
+  return device::anyExpression(statement, leadsToBarrier);
+}
+
+bool has(const Statement &root, Statement::Kind kind) {
+  return device::anyStatement(root, [&](const Statement &each) { return each.kind == kind; });
+}
+
+/// Whether a break or a continue in it belongs to a loop around it.
+bool jumpsOut(const Statement &statement) {
+  if (statement.kind == Switch)
+    return has(statement, Continue);
+  return statement.kind == Break || statement.kind == Continue ||
+         ((statement.kind == If || statement.kind == Block) &&
+          (llvm::any_of(statement.body, jumpsOut) || llvm::any_of(statement.otherwise, jumpsOut)));
+}
+
+/// Whether a work-item with indices out of range may evaluate it.
+bool isHarmless(const Expression &expression) {
+  using Kind = Expression::Kind;
+  if (expression.kind == Kind::AddressOf)
+    return llvm::all_of(expression.operands[0].operands, isHarmless);
+  const bool divides = (expression.text == "/" || expression.text == "%") &&
+                       expression.type.kind == device::Type::Kind::Integer &&
+                       device::anyExpression(expression.operands[1], [](const Expression &each) {
+                         return each.kind == Kind::Variable;
+                       });
+  return !divides && expression.kind != Kind::Index && expression.kind != Kind::Dereference &&
+         !device::hasSideEffects(expression) && llvm::all_of(expression.operands, isHarmless);
+}
+
+class Deferral {
+public:
+  Deferral(Context &context, const device::Function &kernel, FunctionId id,
+           const Divergence &divergence)
+      : context_(context), program_(context.program), divergence_(divergence), kernel_(kernel),
+        body_(definitionOf(program_.functions[id])->body),
+        flag_(unusedName(program_, id, "active")),
+        step_(indentationOf(program_.files[body_.file])), id_(id) {}
+
+  bool run() {
+    const ArrayRef<Statement> all = kernel_.body;
+    const size_t tail = llvm::find_if(llvm::reverse(all), hasBarrier) - all.rbegin();
+    if (!guard(all.drop_back(tail)) || steersBarriers() ||
+        llvm::any_of(edits_, [&](const Edit &edit) { return !body_.contains(edit.span); }))
+      return false;
+    for (const Edit &edit : edits_)
+      context_.rewriter.replace(edit.span, edit.pattern, edit.span);
+    if (tail > 0)
+      context_.rewriter.insertAfter(withSemicolon(program_, all.drop_back(tail).back().place),
+                                    "\nif (!" + flag_ + ")\n" + step_ + "return;");
+    std::vector<std::string> &prologue = context_.prologues[id_];
+    const std::string declaration =
+        "bool " + flag_ + " = true; // A work-item that is done must still come to each barrier.";
+    if (!llvm::is_contained(prologue, declaration))
+      prologue.push_back(declaration);
+    return true;
+  }
+
+private:
+  struct Edit {
+    Span span;
+    std::string pattern;
+  };
+
+  bool isUniform(const std::optional<Expression> &expression) const {
+    return !expression || divergence_.of(*expression) == Varies::Never;
+  }
+
+  /// Whether it only keeps values that all work-items agree on, or makes a jump that all make.
+  bool isBookkeeping(const Statement &statement) const {
+    const auto isShared = [&](const Expression &each) {
+      const device::Variable *variable = isWrite(each) ? variableAt(each.operands[0]) : nullptr;
+      return variable && variable->space == device::Space::Private &&
+             divergence_.of(*variable) == Varies::Never;
+    };
+    return !device::anyExpression(statement, [&](const Expression &each) {
+      return divergence_.of(each) != Varies::Never || (isWrite(each) && !isShared(each)) ||
+             (!isWrite(each) && each.kind >= Expression::Kind::Call && device::hasSideEffects(each));
+    });
+  }
+
+  /// Only if nothing in the statement comes after them.
+  bool replaceReturns(const Statement &statement) {
+    if (statement.kind == Return)
+      edits_.push_back({withSemicolon(program_, statement.place), flag_ + " = false;"});
+    if (statement.kind != If && statement.kind != Block)
+      return statement.kind == Return || !has(statement, Return);
+    return llvm::all_of(std::array{&statement.body, &statement.otherwise}, [&](const auto *list) {
+      return llvm::all_of(*list, [&](const Statement &each) {
+        return &each == &list->back() ? replaceReturns(each) : !has(each, Return);
+      });
+    });
+  }
+
+  bool guardStructure(const Statement &statement) {
+    if (statement.kind == Evaluate)
+      return isBarrier(*statement.value) && statement.value->operands.empty();
+    for (const auto *part : {&statement.value, &statement.step})
+      if (*part)
+        steering_.push_back(&**part);
+    // A loop's second round comes after the returns of its first.
+    hasReturned_ |= statement.kind != If && statement.kind != Block && has(statement, Return);
+    return statement.kind != Declare && statement.kind != Switch && statement.kind != Return &&
+           isUniform(statement.value) && guard(statement.body) && guard(statement.otherwise);
+  }
+
+  bool guardWork(const Statement &statement) {
+    if (statement.kind == Declare) {
+      if (!hasReturned_ || !statement.value || isHarmless(*statement.value))
+        return true;
+      written_.insert(statement.variable);
+      edits_.push_back({statement.value->place, flag_ + " ? $(0) : 0"});
+      return isScalar(statement.value->type) && statement.value->kind != Expression::Kind::AddressOf;
+    }
+    if (hasReturned_) {
+      device::forEachExpression(statement, [&](const Expression &each) {
+        if (isWrite(each))
+          written_.insert(variableAt(each.operands[0]));
+      });
+      if (statement.kind == If && statement.otherwise.empty())
+        edits_.push_back({statement.value->place,
+                          flag_ + (precedenceOf(*statement.value) < device::Precedence::And
+                                       ? " && $(0)"
+                                       : " && $0")});
+      else
+        edits_.push_back({withSemicolon(program_, statement.place),
+                          "if (" + flag_ + ")\n" + step_ + indented(step_, "$0")});
+    }
+    hasReturned_ |= has(statement, Return);
+    return !(hasReturned_ && jumpsOut(statement)) && replaceReturns(statement);
+  }
+
+  bool guard(ArrayRef<Statement> statements) {
+    return llvm::all_of(statements, [&](const Statement &each) {
+      return hasBarrier(each) ? guardStructure(each) : isBookkeeping(each) || guardWork(each);
+    });
+  }
+
+  /// Whether work that some work-items skip decides if they come to a barrier.
+  bool steersBarriers() const {
+    return llvm::any_of(steering_, [&](const Expression *root) {
+      return device::anyExpression(*root, [&](const Expression &each) {
+        return each.variable && each.variable->space == device::Space::Private &&
+               written_.contains(each.variable);
+      });
+    });
+  }
+
+  Context &context_;
+  const Program &program_;
+  const Divergence &divergence_;
+  const device::Function &kernel_;
+  Span body_;
+  std::string flag_, step_;
+  FunctionId id_;
+  bool hasReturned_ = false;
+  std::vector<Edit> edits_;
+  std::vector<const Expression *> steering_;
+  std::set<const device::Variable *> written_;
+};
+
+} // namespace
+
+bool deferReturns(Context &context, const device::Function &kernel, const Divergence &divergence) {
+  const std::optional<FunctionId> id = functionAt(context.program, kernel.place);
+  return id && Deferral(context, kernel, *id, divergence).run();
+}
+
+} // namespace opencuda::migrate::sycl

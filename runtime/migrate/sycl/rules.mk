@@ -1,0 +1,31 @@
+# DPC++, from the PATH or from where OpenCUDA's setup puts it. Any other: make SYCLCXX=...
+SYCL_HOME ?= $(or $(XDG_DATA_HOME),$(HOME)/.local/share)/opencuda/sycl
+SYCLCXX ?= $(or $(shell command -v icpx),$(SYCL_HOME)/bin/icpx)
+SYCL_ROOT = $(abspath $(dir $(shell command -v $(SYCLCXX)))..)
+# Unless told otherwise, icpx reorders arithmetic and limits ranges to an int.
+SYCLFLAGS ?= -fsycl -fp-model=precise -fno-sycl-id-queries-fit-in-int
+CXXFLAGS ?= -O2
+CFLAGS ?= -O2
+# SYCL needs C++17.
+OLD_STANDARDS = $(foreach year,98 03 0x 11 1y 14,-std=c++$(year) -std=gnu++$(year))
+
+$(BUILD)/$(PROGRAM): $(OBJECTS)
+	$(SYCLCXX) $(SYCLFLAGS) $(LDFLAGS) $^ -o $@ -Wl,-rpath,$(SYCL_ROOT)/lib $(LDLIBS)
+
+$(BUILD)/%.c.o: %.c | tools
+	@mkdir -p $(@D)
+	$(CC) $(CPPFLAGS) $(CFLAGS) $(SOURCE_FLAGS) -MMD -c $< -o $@
+
+$(BUILD)/%.o: % | tools
+	@mkdir -p $(@D)
+	$(SYCLCXX) $(SYCLFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(filter-out $(OLD_STANDARDS),$(SOURCE_FLAGS)) \
+	  -MMD -c $< -o $@
+
+.PHONY: tools device
+tools:
+	@command -v $(SYCLCXX) >/dev/null || \
+	  { echo "no SYCL compiler: put DPC++'s icpx on the PATH, or set SYCLCXX" >&2; exit 1; }
+
+device:
+	@! test -x $(SYCL_ROOT)/bin/sycl-ls || $(SYCL_ROOT)/bin/sycl-ls 2>/dev/null | grep -q '^\[' || \
+	  { echo "no SYCL device: install a driver, or Intel's OpenCL runtime for CPUs" >&2; exit 1; }

@@ -1,0 +1,24 @@
+// What SYCL does not allow. Each must get a TODO.
+__device__ int scale = 2;
+
+struct Scaled {
+  __device__ int operator()(int value) const { return value * scale; }
+};
+
+__device__ int depth(const int *next, int i) { return i < 0 ? 0 : 1 + depth(next, next[i]); }
+
+__device__ int fromNeighbour(int value) {
+  __shared__ int values[32];
+  values[threadIdx.x] = value;
+  __syncthreads();
+  return values[threadIdx.x ^ 1];
+}
+
+__global__ void refused(int *out, int n) {
+  if (threadIdx.x >= n)
+    return;
+  asm volatile("membar.gl;");
+  out[threadIdx.x] = fromNeighbour(Scaled()(depth(out, 0)) + clock());
+}
+
+int main() { refused<<<1, 32>>>(nullptr, 0); }
