@@ -1,1 +1,5 @@
-opencuda_library(migrate_analysis SOURCES Analysis.cpp USES compile units)
+add_subdirectory(tree)
+opencuda_library(migrate_analysis
+  SOURCES Analysis.cpp Calls.cpp Declarations.cpp FileTable.cpp Findings.cpp Names.cpp Passes.cpp
+          Places.cpp Spellings.cpp Tokens.cpp Walker.cpp
+  USES compile migrate_tree units)

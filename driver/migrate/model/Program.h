@@ -108,6 +108,8 @@ struct Use {
   std::optional<Call> call;
   /// The function whose declaration holds it. In a macro's body: one that the macro is used in.
   std::optional<FunctionId> function;
+  /// All that the macro is used in; elsewhere just `function`.
+  std::vector<FunctionId> functions;
   /// In a kernel or a __device__ function, or a lambda of one.
   bool isInDeviceCode = false;
   /// Both hold in a __host__ __device__ function, and in a macro that both sides use.
@@ -217,6 +219,8 @@ struct Program {
   /// What its executable is called.
   std::string name;
   bool hasMain = false;
+  /// The values of __CUDA_ARCH__ and CUDART_VERSION that the sources were read with.
+  unsigned cudaArch = 0, cudaVersion = 0;
   std::vector<File> files;
   /// Relative to the output folder.
   std::vector<std::string> includeFolders;
