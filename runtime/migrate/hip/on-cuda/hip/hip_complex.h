@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cuComplex.h>
+#include <hip/hip_runtime.h>

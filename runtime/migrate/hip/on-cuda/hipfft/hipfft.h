@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cufft.h>
+#include <hip/hip_runtime.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cusparse.h>
+#include <hip/hip_runtime.h>
