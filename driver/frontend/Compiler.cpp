@@ -69,6 +69,11 @@ createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSy
   return compiler;
 }
 
+std::unique_ptr<clang::CompilerInstance> makeFreeable(clang::CompilerInstance &compiler) {
+  compiler.getFrontendOpts().DisableFree = false;
+  return std::unique_ptr<clang::CompilerInstance>(&compiler);
+}
+
 std::unique_ptr<clang::ASTConsumer> inSequence(std::unique_ptr<clang::ASTConsumer> first,
                                                std::unique_ptr<clang::ASTConsumer> second) {
   if (!second)

@@ -17,11 +17,14 @@ class FileSystem;
 
 namespace opencuda {
 
-/// Diagnostics go to `consumer`, or without one to standard error, framed. The compiler is never
+/// Diagnostics go to `consumer`, or without one to standard error, framed. The compiler is not
 /// destroyed: its process is about to end, and freeing an AST takes time.
 llvm::Expected<clang::CompilerInstance &>
 createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
                clang::DiagnosticConsumer *consumer = nullptr);
+
+/// For a process that goes on to other passes: the compiler and its AST end with the pointer.
+std::unique_ptr<clang::CompilerInstance> makeFreeable(clang::CompilerInstance &compiler);
 
 /// Null if `second` is, which is how Clang says that it could not be made.
 std::unique_ptr<clang::ASTConsumer> inSequence(std::unique_ptr<clang::ASTConsumer> first,

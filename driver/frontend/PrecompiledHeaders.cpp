@@ -108,7 +108,8 @@ ClangLine sharedPart(ClangLine line) {
 
 class Layers {
 public:
-  explicit Layers(const step::Parse &parse) : parse_(parse), pass_{parse.line, files_} {
+  explicit Layers(const step::Parse &parse)
+      : parse_(parse), pass_{.line = parse.line, .files = files_} {
     files_->pushOverlay(memory_);
   }
 
@@ -143,8 +144,7 @@ private:
 
     const std::string name = (precompiledFolder + entry->digest + ".pch").str();
     memory_->addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(entry->contents, name));
-    // Mapped for as long as the process lives.
-    std::ignore = entry->file.release();
+    pass_.layers.push_back(std::move(entry->file));
     // The cache has checked more than Clang would.
     pass_.line.set("-include-pch", name).remove("-fno-validate-pch").add({"-fno-validate-pch"});
     return true;
@@ -162,12 +162,13 @@ private:
   std::optional<HeaderCache::Entry> build(const std::string &key, ClangLine line) {
     const std::string output = parse_.output + ".pch";
     const auto files = llvm::makeIntrusiveRefCnt<RecordingFiles>(files_);
-    auto *counter = new clang::DiagnosticConsumer;
-    auto compiler = createCompiler(line.set("-o", output), files, counter);
-    if (!compiler) {
-      llvm::consumeError(compiler.takeError());
+    clang::DiagnosticConsumer counter;
+    auto created = createCompiler(line.set("-o", output), files, &counter);
+    if (!created) {
+      llvm::consumeError(created.takeError());
       return std::nullopt;
     }
+    const std::unique_ptr<clang::CompilerInstance> compiler = makeFreeable(*created);
     const auto systemOnly = std::make_shared<SystemHeadersOnly>();
     compiler->addDependencyCollector(systemOnly);
     PrecompileAction action;
@@ -177,7 +178,7 @@ private:
     if (!contents)
       return std::nullopt;
     // A warning has to be printed by every build, so such headers are read as text.
-    const bool usable = counter->getNumWarnings() == 0 && systemOnly->holds;
+    const bool usable = counter.getNumWarnings() == 0 && systemOnly->holds;
     auto entry = HeaderCache::Entry::make(files->lookups, usable ? (*contents)->getBuffer() : "");
     if (cache_ && !files->unsettled)
       cache_->store(key, entry);
@@ -207,7 +208,7 @@ PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
   const bool readsOwnForm = line.has("-include-pch") || line.has("-imacros") ||
                             line.has("-fmodules") || line.has("-ivfsoverlay") || line.has("-H");
   if (readsOwnForm)
-    return {line, vfs::getRealFileSystem()};
+    return {.line = line, .files = vfs::getRealFileSystem()};
 
   Layers layers(parse);
   std::vector<std::string> forced = line.valuesOf("-include");
@@ -215,7 +216,7 @@ PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
     if (!parse.commonHeader.empty())
       layers.addCommon(includeLines(parse.commonHeader));
     if (!layers.add(includeLines(parse.modelHeader)))
-      return {line, vfs::getRealFileSystem()};
+      return {.line = line, .files = vfs::getRealFileSystem()};
     std::erase(forced, parse.modelHeader);
     layers.pass().line.removeWithValue("-include");
     for (const std::string &header : forced)
@@ -224,7 +225,7 @@ PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
   // The user's own -include would come between the layers.
   if (forced.empty() && !parse.leadingHeaders.empty())
     layers.add(includeLines(parse.leadingHeaders));
-  return layers.pass();
+  return std::move(layers.pass());
 }
 
 } // namespace opencuda

@@ -3,6 +3,7 @@
 #include "driver/plan/Plan.h"
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 namespace llvm::vfs {
 class FileSystem;
@@ -19,6 +20,8 @@ inline constexpr const char *texturesFlag = "-D__OPENCUDA_TEXTURES__";
 struct PreparedPass {
   ClangLine line;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
+  /// What `files` shows of the precompiled headers lies in these.
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> layers;
 };
 
 /// Makes the pass read its headers precompiled, in layers: what all architectures share; the

@@ -82,8 +82,7 @@ llvm::Expected<std::set<FileId>> runPass(const step::Parse &parse, Session &sess
   auto created = createCompiler(pass.line, pass.files, &printer);
   if (!created)
     return created.takeError();
-  const std::unique_ptr<clang::CompilerInstance> compiler(&*created);
-  compiler->getFrontendOpts().DisableFree = false;
+  const std::unique_ptr<clang::CompilerInstance> compiler = makeFreeable(*created);
   compiler->getDiagnostics().setIgnoreAllWarnings(true);
   AnalysisAction action(session);
   compiler->ExecuteAction(action);
