@@ -52,6 +52,16 @@ struct Rewrite {
   }
 };
 
+/// The two sides of `name + offset`.
+std::optional<std::pair<Span, Span>> splitSum(const Program &program, Span span) {
+  static const llvm::Regex sum(R"(^([A-Za-z0-9_:.]+) *\+ *([^-+?<>=&|^]+)$)");
+  llvm::SmallVector<StringRef> match;
+  if (!sum.match(program.text(span), &match))
+    return std::nullopt;
+  return std::pair(Span{span.file, span.begin, unsigned(span.begin + match[1].size())},
+                   Span{span.file, unsigned(span.end - match[2].size()), span.end});
+}
+
 Rewrite expand(const Context &context, const Use &use, StringRef pattern,
                ArrayRef<Argument> arguments) {
   const Program &program = context.program;
@@ -72,9 +82,13 @@ Rewrite expand(const Context &context, const Use &use, StringRef pattern,
       replace(guarded, "0");
     } else if (!argument.addressOf.empty() && argument.core == argument.span) {
       const std::string target = rewrite.add(argument.addressOf);
-      replace("(*" + part + ")",
-              StringRef(pattern).starts_with("(*") ? target : "(" + target + ")");
+      replace("(*" + part + ")", pattern.starts_with("(*") ? target : "(" + target + ")");
       replace("*" + part, target);
+    } else if (const auto sum = splitSum(program, argument.span);
+               sum && pattern.contains("*" + part)) {
+      const std::string base = rewrite.add(sum->first);
+      const std::string element = base + "[" + rewrite.add(sum->second) + "]";
+      replace(pattern.starts_with("(*") ? "(*" + part + ")" : "*" + part, element);
     }
     const bool isAddress =
         StringRef(argument.type).ends_with("]") || argument.writtenType == "const void *";

@@ -60,7 +60,9 @@ bool survivesWidening(const Expression &expression, Demand demand) {
     return false;
   if (isOneOf(expression.text, {"/", "%", ">>", "&"}))
     return true;
-  return (isOneOf(expression.text, {"+", "*"}) ||
+  if (isOneOf(expression.text, {"^", "|"}))
+    demand = Demand::Value;
+  return (isOneOf(expression.text, {"+", "*", "^", "|"}) ||
           (expression.text == "-" && demand == Demand::Offset)) &&
          llvm::all_of(expression.operands,
                       [&](const Expression &each) { return survivesWidening(each, demand); });
@@ -85,10 +87,11 @@ private:
     if (!statement.value)
       return;
     Demand demand = statement.kind == Statement::Kind::Evaluate ? Demand::LowBits : Demand::Type;
-    if (statement.kind == Statement::Kind::Declare &&
-        textBefore(program_, statement.value->place).ends_with("=") &&
-        !mentions(program_.text(statement.place), "auto") && !statement.place.empty())
-      demand = Demand::LowBits;
+    if (statement.kind == Statement::Kind::Declare && !statement.value->place.empty()) {
+      const StringRef before = textBefore(program_, statement.value->place);
+      if (before.ends_with("=") && !mentions(before.substr(before.find_last_of(";{}") + 1), "auto"))
+        demand = Demand::LowBits;
+    }
     visit(*statement.value, demand);
   }
 
@@ -117,9 +120,9 @@ private:
     case Kind::Index:
       return Demand::Offset;
     case Kind::Assign:
-      return isPointer(parent.type)                        ? Demand::Offset
+      return isPointer(parent.type)                      ? Demand::Offset
              : isOneOf(parent.text, {"/=", "%=", ">>="}) ? Demand::Type
-                                                           : Demand::LowBits;
+                                                         : Demand::LowBits;
     case Kind::Binary:
       return demandOnOperand(parent, index, demand);
     default:
@@ -142,7 +145,9 @@ private:
                  : Demand::Type;
     if (demand == Demand::LowBits)
       return demand;
-    return !survivesWidening(binary, demand) ? Demand::Type : symbol == "&" ? Demand::Value : demand;
+    return !survivesWidening(binary, demand) ? Demand::Type
+           : symbol == "&"                   ? Demand::Value
+                                             : demand;
   }
 
   /// "*(blockDim,blockIdx)": operands in order of their spelling, and only if all have one axis.
@@ -195,8 +200,8 @@ private:
                                                      call(use, query.method, 2) + ")");
     const auto idiom =
         llvm::find_if(idioms_, [&](const auto &each) { return each.first.contains(use.span); });
-    const auto [place, method] =
-        idiom == idioms_.end() ? std::pair(use.span, query.method) : std::pair<Span, StringRef>(*idiom);
+    const auto [place, method] = idiom == idioms_.end() ? std::pair(use.span, query.method)
+                                                        : std::pair<Span, StringRef>(*idiom);
     const std::string text = call(use, method, axisOf(use.name));
     const bool isWide = needsCast_.contains(place) && !needsCast_.at(place);
     context_.rewriter.replace(place, isWide ? text : "unsigned(" + text + ")");

@@ -131,7 +131,20 @@ private:
     constexpr size_t longestLine = 100;
     if (2 * step_.size() + call.size() + head.size() + lambda.size() < longestLine)
       return {call + head + " " + lambda};
-    return {call + head, std::string(call.size(), ' ') + lambda};
+    const std::string margin(call.size(), ' ');
+    if (2 * step_.size() + margin.size() + lambda.size() < longestLine)
+      return {call + head, margin + lambda};
+    std::vector<std::string> lines{call + head, margin};
+    llvm::SmallVector<StringRef> pieces;
+    StringRef(lambda).split(pieces, ", ");
+    for (const StringRef piece : pieces) {
+      if (piece != pieces.front() &&
+          2 * step_.size() + lines.back().size() + piece.size() >= longestLine)
+        lines.push_back(margin);
+      lines.back() +=
+          (piece == pieces.front() ? "" : " ") + piece.str() + (piece == pieces.back() ? "" : ",");
+    }
+    return lines;
   }
 
   Context &context_;

@@ -40,9 +40,11 @@ private:
       const Function::Declaration *definition = definitionOf(program_.functions[id]);
       if (!program_.functions[id].isLambda || !definition)
         continue;
-      for (const FunctionId outer : llvm::reverse(functionsAround(program_, definition->span)))
-        if (program_.functions[outer].side != Side::Host)
+      for (const FunctionId outer : functionsAround(program_, definition->span))
+        if (program_.functions[outer].side != Side::Host) {
           plan_.functions[id].owner = outer;
+          break;
+        }
     }
   }
 
@@ -73,10 +75,14 @@ private:
       }
   }
 
+  static llvm::ArrayRef<FunctionId> usersOf(const Use &use) {
+    return use.isSkipped ? llvm::ArrayRef<FunctionId>() : llvm::ArrayRef(use.functions);
+  }
+
   void findDirectNeeds() {
     for (const Use &use : program_.uses)
-      if (use.function && !use.isSkipped) {
-        Needs &needs = plan_.functions[*use.function].needs;
+      for (const FunctionId function : usersOf(use)) {
+        Needs &needs = plan_.functions[function].needs;
         needs.item |= needsItem(use);
         needs.subGroups |= needsSubGroups(use);
       }
@@ -114,15 +120,32 @@ private:
     });
   }
 
+  /// Its address goes into a device_global, which is one source's own and not the host's.
+  bool publish(VariableId id) {
+    const Variable &variable = program_.variables[id];
+    const std::set<FunctionId> users = usersOf(variable);
+    if (variable.declarations.size() > 1 || llvm::any_of(users, [&](FunctionId user) {
+          return variable.space == Space::Managed &&
+                 program_.functions[user].side == Side::HostDevice;
+        }))
+      return false;
+    for (const FunctionId user : users)
+      plan_.functions[user].published.insert(id);
+    return true;
+  }
+
   void chooseStorage() {
     for (const auto &[id, variable] : llvm::enumerate(program_.variables)) {
       Storage storage = Storage::Passed;
       if (isReadOnlyTable(program_, variable))
         storage = Storage::Constant;
-      else if (!canPass(id) || (variable.function && !isLocalMemory(variable)))
-        storage = isLocalMemory(variable) ? Storage::Extension : Storage::Impossible;
+      else if (variable.function && !isLocalMemory(variable))
+        storage = Storage::Impossible;
+      else if (!canPass(id))
+        storage = isLocalMemory(variable) || publish(id) ? Storage::Extension : Storage::Impossible;
       plan_.storage.push_back(storage);
-      plan_.passesDynamicMemory &= variable.space != Space::DynamicShared || storage == Storage::Passed;
+      plan_.passesDynamicMemory &=
+          variable.space != Space::DynamicShared || storage == Storage::Passed;
     }
     for (const auto &[id, variable] : llvm::enumerate(program_.variables)) {
       if (variable.space == Space::DynamicShared && !plan_.passesDynamicMemory)
@@ -194,13 +217,13 @@ private:
         for (const Function::CallSite &site : program_.functions[id].calls)
           join(id, site.callee);
       }
-    std::map<Span, FunctionId> firstUsers;
+
     for (const Use &use : program_.uses) {
       if (use.isSkipped || (!needsItem(use) && !needsDimensions(use)))
         continue;
-      if (use.function)
-        families.join(*use.function, firstUsers.emplace(use.span, *use.function).first->second);
-      else
+      for (const FunctionId id : use.functions)
+        families.join(id, use.functions.front());
+      if (use.functions.empty())
         for (const FunctionId id : functionIds())
           families.join(id, 0);
     }
@@ -211,9 +234,9 @@ private:
     const unsigned ofSizes = dimensionsOfSizes();
     std::vector<unsigned> axes(program_.functions.size());
     for (const Use &use : program_.uses)
-      if (use.function && !use.isSkipped && (needsItem(use) || needsDimensions(use)))
-        axes[*use.function] = std::max(axes[*use.function],
-                                       use.kind == Use::Kind::Builtin ? axisOf(use.name) + 1 : 1);
+      if (needsItem(use) || needsDimensions(use))
+        for (const FunctionId id : usersOf(use))
+          axes[id] = std::max(axes[id], use.kind == Use::Kind::Builtin ? axisOf(use.name) + 1 : 1);
     const llvm::IntEqClasses families = findFamilies(axes);
 
     std::map<unsigned, unsigned> dimensions;

@@ -30,6 +30,8 @@ struct FunctionPlan {
   bool isFlat = false;
   /// What it calls each variable that it needs, and the declaration that it receives it by.
   std::map<VariableId, std::string> names, types;
+  /// The globals that it leads to and that come by an extension.
+  std::set<VariableId> published;
 };
 
 enum class Storage {
@@ -37,7 +39,7 @@ enum class Storage {
   Passed,
   /// A const global, which SYCL lets kernels read.
   Constant,
-  /// Local memory from an extension of DPC++, where it cannot be handed over.
+  /// An extension of DPC++ gets it to a function that it cannot be handed to.
   Extension,
   Impossible,
 };

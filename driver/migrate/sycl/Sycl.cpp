@@ -4,6 +4,8 @@
 #include "driver/migrate/sycl/Context.h"
 #include "driver/migrate/sycl/Tables.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
 namespace opencuda::migrate::sycl {
 namespace {
 
@@ -24,7 +26,12 @@ void switchOff(Context &context) {
                                     .rtrim(" \t")
                                     .ends_with("\n");
         context.rewriter.insertBefore(declaration.span, startsLine ? "#if 0\n" : "\n#if 0\n");
-        context.rewriter.insertAfter(declaration.span, "\n#endif\n");
+        const bool endsLine = StringRef(program.files[declaration.span.file].text)
+                                  .substr(declaration.span.end)
+                                  .split('\n')
+                                  .first.trim()
+                                  .empty();
+        context.rewriter.insertAfter(declaration.span, endsLine ? "\n#endif" : "\n#endif\n");
       }
 }
 
@@ -67,6 +74,15 @@ void translateIncludes(Context &context) {
   }
 }
 
+OutputFile versionsOf(const Program &program) {
+  return {.path = "opencuda/sycl_versions.h",
+          .text = llvm::formatv(
+              "// The CUDA that the program was read for, so that its tests take the same way.\n"
+              "#pragma once\n\n#define OPENCUDA_ARCH {0}\n"
+              "#define OPENCUDA_RUNTIME_VERSION {1}\n",
+              program.cudaArch, program.cudaVersion)};
+}
+
 Translation translate(const Program &program) {
   Context context(program);
   translateUses(context);
@@ -80,6 +96,7 @@ Translation translate(const Program &program) {
   Translation translation = context.rewriter.finish(".cpp", ".hpp");
   for (OutputFile &file : translation.files)
     file.text = applyIndentation(file.text);
+  translation.files.push_back(versionsOf(program));
   return translation;
 }
 

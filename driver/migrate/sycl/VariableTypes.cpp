@@ -113,7 +113,8 @@ bool meansTheSameIn(const Program &program, const Variable &variable, StringRef 
 
 std::string declaratorOf(const Program &program, const Variable &variable) {
   std::string element = variable.elementType;
-  for (const StringRef word : llvm::reverse(wordsOf(variable.elementType)))
+  const auto words = wordsOf(variable.elementType);
+  for (const StringRef word : llvm::reverse(words))
     if (const Mapping *row = findName(word))
       element.replace(word.data() - variable.elementType.data(), word.size(), row->to);
   std::string extents = program.text(declarationOf(variable).extents).str();
@@ -161,7 +162,8 @@ std::vector<Span> prerequisitesOf(const Program &program, const Variable &variab
   static const llvm::Regex isCompileTime("^(static )?(const|constexpr|typedef|using|enum|struct) ");
   std::string wanted = declaratorOf(program, variable);
   std::vector<Span> found;
-  for (const Span statement : llvm::reverse(statementsOf(program, definition->body))) {
+  const std::vector<Span> statements = statementsOf(program, definition->body);
+  for (const Span statement : llvm::reverse(statements)) {
     const StringRef text = program.text(statement);
     const auto declares = [&](StringRef word) {
       const StringRef after = text.substr(word.end() - text.begin()).ltrim();

@@ -95,7 +95,8 @@ std::string declareLocalMemory(Context &context, VariableId id) {
   // Each function that names a global one declares it for itself.
   std::set<FunctionId> users;
   for (const Variable::Reference &reference : variable.references)
-    if (reference.function && users.insert(context.plan.functions[*reference.function].owner).second)
+    if (reference.function &&
+        users.insert(context.plan.functions[*reference.function].owner).second)
       context.prologues[context.plan.functions[*reference.function].owner].push_back(
           variable.space == Space::Shared ? bindToStatic(variable.name + "_tag")
                                           : bindToDynamicMemory(context, id, reference.span));
@@ -113,6 +114,18 @@ std::string declareGlobal(const Context &context, const Variable &variable,
          name.str() + " = opencuda::" + (variable.space == Space::Managed ? "managed" : "device") +
          "_variable<" + typeFrom(declarator) + ">(" +
          context.rewriter.text(declaration.initialiser) + ");";
+}
+
+std::string declarePublished(Context &context, const Variable &variable) {
+  const Program &program = context.program;
+  const Variable::Declaration &declaration = declarationOf(variable);
+  context.useExtension(declaration.name, "the address of " + variable.name, cannotBePassed);
+  for (const Variable::Reference &reference : variable.references)
+    if (reference.function && program.functions[*reference.function].side != Side::Host)
+      context.rewriter.replace(reference.span, "(*$0_address.get())", reference.span);
+  return declareGlobal(context, variable, declaration) + "\nstatic opencuda::global_address<" +
+         typeFrom(declaratorOf(program, variable)) + "> " + unqualified(variable.name).str() +
+         "_address;";
 }
 
 void renameReferences(Context &context, VariableId id) {
@@ -150,8 +163,8 @@ std::pair<Span, Span> commentsOf(const Program &program, Span declaration) {
   const StringRef text = program.files[declaration.file].text;
   Span above{declaration.file, declaration.begin, declaration.begin};
   const auto lineStart = [&](size_t offset) { return text.rfind('\n', offset) + 1; };
-  for (size_t start = lineStart(above.begin); start > 0 && text.slice(start, above.begin).trim().empty();
-       start = lineStart(above.begin)) {
+  for (size_t start = lineStart(above.begin);
+       start > 0 && text.slice(start, above.begin).trim().empty(); start = lineStart(above.begin)) {
     const StringRef line = text.slice(lineStart(start - 1), start).ltrim();
     if (!line.starts_with("//"))
       break;
@@ -201,7 +214,8 @@ void provideGlobal(Context &context, FunctionId kernel, VariableId id, KernelMem
                    ? declaration.span.begin < place.begin
                    : program.files[declaration.span.file].kind == File::Kind::Header;
       }))
-    memory.beforeSubmit.push_back("extern " + referenceFrom(plan.types.at(id), variable.name) + ";");
+    memory.beforeSubmit.push_back("extern " + referenceFrom(plan.types.at(id), variable.name) +
+                                  ";");
   const std::string pointer = unusedName(program, kernel, plan.names.at(id) + "_ptr");
   const bool isHidden = plan.names.at(id) != unqualified(variable.name);
   memory.captures.push_back(pointer + " = &" + (isHidden ? "::" : "") + variable.name);
@@ -228,7 +242,9 @@ void translateVariables(Context &context) {
       for (const Variable::Declaration &declaration : variable.declarations)
         statements[withSemicolon(program, declaration.span)][declaration.name] =
             isLocalMemory(variable) ? declareLocalMemory(context, id)
-                                    : declareGlobal(context, variable, declaration);
+            : context.plan.storage[id] == Storage::Extension
+                ? declarePublished(context, variable)
+                : declareGlobal(context, variable, declaration);
       if (isPlainAccessor(context, id))
         moved.insert(withSemicolon(program, first.span));
       renameReferences(context, id);
@@ -242,7 +258,8 @@ void translateVariables(Context &context) {
     if (!lines.empty())
       context.rewriter.replace(span, escaped(lines));
     else
-      context.rewriter.remove(moved.contains(span) ? Span{span.file, above.begin, after.end} : span);
+      context.rewriter.remove(moved.contains(span) ? Span{span.file, above.begin, after.end}
+                                                   : span);
   }
 }
 
@@ -267,12 +284,16 @@ KernelMemory provideMemory(Context &context, FunctionId kernel) {
     else
       provideGlobal(context, kernel, id, memory);
   }
+  for (const VariableId id : context.plan.of(kernel).published)
+    memory.beforeSubmit.push_back("opencuda::publish(" + program.variables[id].name + "_address, " +
+                                  program.variables[id].name + ");");
   if (needsDynamicAccessor)
     memory.accessors.push_back("opencuda::dynamic_accessor " + context.plan.dynamicMemory + "(" +
                                context.plan.launch + ".local_count(), " + context.plan.handler +
                                ");");
   for (const Span statement : prerequisites) {
-    const Span whole = withSemicolon(program, statement), comment = commentsOf(program, whole).second;
+    const Span whole = withSemicolon(program, statement),
+               comment = commentsOf(program, whole).second;
     memory.beforeSubmit.push_back(context.rewriter.text({whole.file, whole.begin, comment.end}));
     context.rewriter.remove({whole.file, whole.begin, comment.end});
   }

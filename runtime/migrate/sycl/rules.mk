@@ -9,8 +9,12 @@ CFLAGS ?= -O2
 # SYCL needs C++17.
 OLD_STANDARDS = $(foreach year,98 03 0x 11 1y 14,-std=c++$(year) -std=gnu++$(year))
 
+# For sources with OpenMP.
+OPENMP_LIBRARY = -Wl,--as-needed $(wildcard $(SYCL_ROOT)/lib/libiomp5.so)
+
 $(BUILD)/$(PROGRAM): $(OBJECTS)
-	$(SYCLCXX) $(SYCLFLAGS) $(LDFLAGS) $^ -o $@ -Wl,-rpath,$(SYCL_ROOT)/lib $(LDLIBS)
+	$(SYCLCXX) $(SYCLFLAGS) $(LDFLAGS) $^ -o $@ -Wl,-rpath,$(SYCL_ROOT)/lib $(LDLIBS) \
+	  $(OPENMP_LIBRARY)
 
 $(BUILD)/%.c.o: %.c | tools
 	@mkdir -p $(@D)

@@ -22,6 +22,14 @@ template <typename T, typename Tag> T &static_local() {
   return *reinterpret_cast<T *>(&memory);
 }
 
+/// Where device code finds a global, once `publish` has stored its address.
+template <typename T> using global_address = sycl::ext::oneapi::experimental::device_global<T *>;
+
+template <typename T> void publish(global_address<T> &address, T &variable) {
+  T *const value = &variable;
+  queue().memcpy(address, &value).wait();
+}
+
 /// The property that gives a kernel the local memory that its launch asks for.
 inline auto scratch_size(const launch &shape) {
   namespace experimental = sycl::ext::oneapi::experimental;

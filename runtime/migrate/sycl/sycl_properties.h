@@ -2,14 +2,15 @@
 #pragma once
 
 #include "sycl_kernels.h"
+#include "sycl_versions.h"
 
 #include <algorithm>
 
 #ifdef __SYCL_DEVICE_ONLY__
-/// What device code takes its compute capability to be, as device_properties does.
-#define OPENCUDA_DEVICE_ARCH 750
+#define OPENCUDA_DEVICE_ARCH OPENCUDA_ARCH
 #endif
-#define OPENCUDA_RUNTIME_VERSION 13000
+#define OPENCUDA_VERSION_MAJOR (OPENCUDA_RUNTIME_VERSION / 1000)
+#define OPENCUDA_VERSION_MINOR (OPENCUDA_RUNTIME_VERSION % 1000 / 10)
 
 namespace opencuda {
 
@@ -25,7 +26,8 @@ struct device_properties {
   int warpSize = warp_size, unifiedAddressing = 1, cooperativeLaunch = 0, computeMode = shared_mode;
 
   // SYCL has no query for these.
-  int major = 7, minor = 5, maxThreadsPerMultiProcessor = 1024, maxBlocksPerMultiProcessor = 16;
+  int major = OPENCUDA_ARCH / 100, minor = OPENCUDA_ARCH % 100 / 10;
+  int maxThreadsPerMultiProcessor = 1024, maxBlocksPerMultiProcessor = 16;
   int regsPerBlock = 65536, regsPerMultiprocessor = 65536;
   size_t totalConstMem = 65536;
   int concurrentKernels = 1, asyncEngineCount = 1, deviceOverlap = 1, integrated = 0;

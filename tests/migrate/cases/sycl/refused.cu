@@ -1,9 +1,8 @@
 // What SYCL does not allow. Each must get a TODO.
-__device__ int scale = 2;
-
-struct Scaled {
-  __device__ int operator()(int value) const { return value * scale; }
-};
+__device__ int nextTicket() {
+  static int tickets;
+  return atomicAdd(&tickets, 1);
+}
 
 __device__ int depth(const int *next, int i) { return i < 0 ? 0 : 1 + depth(next, next[i]); }
 
@@ -18,7 +17,7 @@ __global__ void refused(int *out, int n) {
   if (threadIdx.x >= n)
     return;
   asm volatile("membar.gl;");
-  out[threadIdx.x] = fromNeighbour(Scaled()(depth(out, 0)) + clock());
+  out[threadIdx.x] = fromNeighbour(depth(out, nextTicket()) + clock());
 }
 
 int main() { refused<<<1, 32>>>(nullptr, 0); }

@@ -64,8 +64,12 @@ __global__ void dynamicByOperator(int *out) {
   out[threadIdx.x] = same[7 - threadIdx.x];
 }
 
+struct Lookup {
+  __device__ int operator()(int i) const { return table[1][i]; }
+};
+
 __global__ void readsGlobals(int *out) {
-  out[threadIdx.x] = table[1][threadIdx.x] + other;
+  out[threadIdx.x] = Lookup()(threadIdx.x) + other;
   atomicAdd(&counter, 1);
 }
 
