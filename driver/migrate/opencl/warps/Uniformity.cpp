@@ -64,7 +64,10 @@ Jumps jumpsOutOf(llvm::ArrayRef<Statement> statements) {
 Uniformity::Uniformity(const std::deque<Function> &functions)
     : functions_(functions),
       collectives_(functions, [](const Expression &e) { return findCollective(e) != nullptr; }),
-      sources_(functions, isSourceOfVariation) {}
+      sources_(functions, isSourceOfVariation) {
+  for (const Function &function : functions)
+    forEachExpression(function.body, [&](const Expression &e) { original_.insert(e.variable); });
+}
 
 bool Uniformity::varies(const Expression &expression) const {
   if (const Collective *collective = findCollective(expression);
@@ -109,7 +112,10 @@ Jumps Uniformity::divergentJumps(llvm::ArrayRef<Statement> statements) const {
 }
 
 bool Uniformity::update() {
-  const size_t before = varying_.size();
+  const auto count = [&] {
+    return llvm::count_if(varying_, [&](const Variable *each) { return original_.contains(each); });
+  };
+  const auto before = count();
   for (size_t known = SIZE_MAX; known != varying_.size();) {
     known = varying_.size();
     for (const Function &function : functions_)
@@ -117,7 +123,7 @@ bool Uniformity::update() {
         for (const Statement &statement : function.body)
           visit(statement, 0);
   }
-  return before != varying_.size();
+  return before != count();
 }
 
 void Uniformity::visit(const Statement &statement, unsigned depth) {

@@ -21,7 +21,8 @@ class Uniformity {
 public:
   explicit Uniformity(const std::deque<device::Function> &functions);
 
-  /// Looks at the functions as they now are, and says whether more variables turned out to vary.
+  /// Looks at the functions as they now are, and says whether more of their first variables turned
+  /// out to vary.
   bool update();
 
   const FunctionsWith &collectives() const { return collectives_; }
@@ -40,7 +41,7 @@ private:
 
   const std::deque<device::Function> &functions_;
   FunctionsWith collectives_, sources_;
-  std::set<const device::Variable *> varying_;
+  std::set<const device::Variable *> original_, varying_;
   /// Of each declaration. Work-items that all came that far agree on what is assigned there.
   llvm::DenseMap<const device::Variable *, unsigned> depths_;
 };
