@@ -1,1 +1,4 @@
-opencuda_library(migrate_rust SOURCES Rust.cpp USES migrate_mappings migrate_rewrite)
+opencuda_library(migrate_rust
+  SOURCES Expressions.cpp Host.cpp Intrinsics.cpp Kernels.cpp Layout.cpp Literals.cpp Loops.cpp Names.cpp
+    Prepare.cpp Rust.cpp Simplify.cpp StandIns.cpp Statements.cpp Writer.cpp
+  USES migrate_mappings migrate_rewrite)

@@ -1,7 +1,25 @@
 #include "driver/migrate/rust/Rust.h"
 
-namespace opencuda::migrate::rust {
+#include "driver/migrate/rust/Host.h"
+#include "driver/migrate/rust/Intrinsics.h"
+#include "driver/migrate/rust/Kernels.h"
 
-const Target target = {.name = "rust", .title = "Rust"};
+namespace opencuda::migrate::rust {
+namespace {
+
+Translation translate(const Program &program) {
+  Crate crate(program.device);
+  Translation translation = rewriteHost(program, crate.names);
+  translation.files.push_back({.path = "kernels.rs", .text = printKernels(program, crate)});
+  for (const Note &note : crate.notes)
+    if (!llvm::is_contained(translation.notes, note))
+      translation.notes.push_back(note);
+  return translation;
+}
+
+} // namespace
+
+const Target target = {
+    .name = "rust", .title = "Rust", .translate = translate, .listMappings = listIntrinsics};
 
 } // namespace opencuda::migrate::rust

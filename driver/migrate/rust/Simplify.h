@@ -1,0 +1,26 @@
+// Expressions built without what C's conversions leave and a person would not write.
+#pragma once
+
+#include "driver/migrate/model/DeviceBuild.h"
+
+namespace opencuda::migrate::rust {
+
+bool isInteger(const device::Type &type);
+bool isLiteral(const device::Expression &expression);
+bool isLiteral(const device::Expression &expression, int64_t value);
+/// An array that becomes a pointer.
+bool isDecay(const device::Expression &expression);
+/// Whether it is the same place when it is evaluated again, after a write to it.
+bool isStable(const device::Expression &place);
+/// Whether they are one type in Rust, where a pointer's constness counts.
+bool isSameInRust(const device::Type &a, const device::Type &b);
+
+/// Of a scalar type.
+device::Expression zeroOf(const device::Type &type);
+/// To Bool it is a comparison. A literal changes its type if it keeps its value.
+device::Expression converted(device::Expression value, const device::Type &type);
+device::Expression negated(device::Expression condition);
+/// Of a Binary whose operands are simple already.
+device::Expression simplifiedBinary(device::Expression binary);
+
+} // namespace opencuda::migrate::rust

@@ -1,0 +1,17 @@
+// Prints a function.
+#pragma once
+
+#include "driver/migrate/rust/Expressions.h"
+#include "driver/migrate/rust/Prepare.h"
+#include "driver/migrate/rust/Writer.h"
+
+namespace opencuda::migrate::rust {
+
+/// `qualifiers` come before `fn`.
+void printFunction(const device::Function &function, const Body &body, llvm::StringRef qualifiers,
+                   Crate &crate, Writer &out);
+
+/// The expression that gives a shared variable its storage.
+std::string sharedStorage(const device::Variable &variable, const Names &names);
+
+} // namespace opencuda::migrate::rust
