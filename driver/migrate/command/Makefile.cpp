@@ -20,8 +20,8 @@ constexpr const char *head = R"(# The {0} translation of {1}.
 #   make{3}
 #   make clean
 
-PROGRAM := {1}
-BUILD ?= build
+PROGRAM := {4}
+BUILD ?= {5}
 SOURCES := {2}
 OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 )";
@@ -69,6 +69,14 @@ std::string wordsForMake(const Command &words) {
   return llvm::join(result, " ");
 }
 
+/// A name that no folder of sources has. Objects mirror those, and `make clean` must spare them.
+std::string besideFolders(std::string name, const Translation &translation) {
+  while (llvm::any_of(translation.files,
+                      [&](const OutputFile &file) { return file.path.starts_with(name + "/"); }))
+    name += "-out";
+  return name;
+}
+
 std::string variables(const Translation &translation, const Program &program,
                       ArrayRef<std::string> linkFlags) {
   Command folders{"-Iopencuda"};
@@ -95,8 +103,10 @@ std::string makefile(const Translation &translation, const Program &program, con
   for (const OutputFile &file : translation.files)
     if (file.compiledLike)
       sources.emplace_back(file.path);
-  std::string text = llvm::formatv(head, target.title, program.name, llvm::join(sources, " "),
-                                   program.hasMain ? "\n#   make run [ARGS=...]" : "");
+  std::string text =
+      llvm::formatv(head, target.title, program.name, llvm::join(sources, " "),
+                    program.hasMain ? "\n#   make run [ARGS=...]" : "",
+                    besideFolders(program.name, translation), besideFolders("build", translation));
   text += variables(translation, program, linkFlags);
   if (rules.contains("$(OPENCUDA)"))
     text += "TRANSLATOR := " + wordsForMake({thisProgram()}) +

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/sources.bash"
 
 write_program "my work/one/first try.cu" 'puts(argv[argc - 1]);'
-write_program "my work/two/main.cu" 'int shared(); printf("%d\n", shared());'
+write_program "my work/two/main.cu" 'int shared(void); printf("%d\n", shared());'
 echo "int shared() { return 7; }" >"my work/lib.cpp"
 write_program "my work/three/main.cu" 'mistake'
 expect_status 1 opencuda migrate -i "my work" -o out -t hip
@@ -19,13 +19,13 @@ omits main
 
 write_program project/src/app.cu 'printf("%s %d\n", WORD, LIMIT + FROM_HEADER);'
 sed -i '1a #include <settings.cuh>' project/src/app.cu
-mkdir project/include project/build
-echo "#define FROM_HEADER 100" >project/include/settings.cuh
+mkdir project/build
+echo "#define FROM_HEADER 100" >project/build/settings.cuh
 jq -n --arg folder "$PWD/project/build" --arg word "-DWORD=\"it's #\$1\"" '[{directory: $folder,
-  file: "../src/app.cu", arguments: ["nvcc", "-I../include", "-DLIMIT=(2*3)", $word, "-MD", "-MF",
+  file: "../src/app.cu", arguments: ["nvcc", "-I.", "-DLIMIT=(2*3)", $word, "-MD", "-MF",
   "app.d", "-c", "../src/app.cu"]}]' >project/build/compile_commands.json
 succeeds opencuda migrate -i project/build/compile_commands.json -o db -t opencl --verify
 prints "ran and matched"
-[[ $(ls project/build) == compile_commands.json ]] || fail "the build folder has changed"
-succeeds make_alone -C db/opencl run
+[[ ! -e project/build/app.d ]] || fail "the build folder has changed"
+succeeds make_alone -C db/opencl clean run
 prints "it's #\$1 106"
