@@ -68,10 +68,16 @@ private:
   std::optional<Places> places_;
 };
 
-/// Gives the user's files that it read. The compiler's messages are added to `messages`.
-llvm::Expected<std::set<FileId>> runPass(const step::Parse &parse, Session &session,
-                                         std::string &messages) {
-  llvm::raw_string_ostream stream(messages);
+struct PassResult {
+  /// Those of the user's that it read.
+  std::set<FileId> files;
+  /// The compiler's messages, if it failed.
+  std::string errors;
+};
+
+llvm::Expected<PassResult> runPass(const step::Parse &parse, Session &session) {
+  std::string errors;
+  llvm::raw_string_ostream stream(errors);
   clang::DiagnosticOptions options;
   options.ShowColors = parse.line.has("-fcolor-diagnostics");
   options.ShowPresumedLoc = true;
@@ -86,9 +92,8 @@ llvm::Expected<std::set<FileId>> runPass(const step::Parse &parse, Session &sess
   compiler->getDiagnostics().setIgnoreAllWarnings(true);
   AnalysisAction action(session);
   compiler->ExecuteAction(action);
-  if (compiler->getDiagnostics().hasErrorOccurred())
-    return alreadyReported();
-  return std::move(action.record.files);
+  return PassResult{std::move(action.record.files),
+                    compiler->getDiagnostics().hasErrorOccurred() ? errors : ""};
 }
 
 class Analyser {
@@ -118,8 +123,8 @@ public:
     for (const auto &[file, outcome] : outcomes_)
       if (!outcome.isCertain && included_.contains(file)) {
         program.files[file].kind = File::Kind::Header;
-      } else if (!outcome.messages.empty()) {
-        llvm::errs() << outcome.messages;
+      } else if (!outcome.errors.empty()) {
+        llvm::errs() << outcome.errors;
         hasFailed = true;
       }
     if (hasFailed)
@@ -134,8 +139,7 @@ private:
   struct Outcome {
     /// Whether it is a source even if another includes it.
     bool isCertain = false;
-    /// The compiler's, if it failed.
-    std::string messages;
+    std::string errors;
   };
 
   Error runPasses(const SourcePasses &passes, Outcome &outcome) {
@@ -145,18 +149,13 @@ private:
     for (const step::Parse *parse : {passes.device ? &*passes.device : nullptr, &passes.host}) {
       if (!parse)
         continue;
-      std::string messages;
-      auto files = runPass(*parse, session_, messages);
-      if (!files) {
-        if (messages.empty())
-          return files.takeError();
-        llvm::consumeError(files.takeError());
-        outcome.messages = std::move(messages);
-        break;
-      }
-      const bool needsHost = llvm::any_of(*files, differsOnHost);
-      files->erase(passes.file);
-      included_.merge(*files);
+      auto result = runPass(*parse, session_);
+      if (!result)
+        return result.takeError();
+      outcome.errors += result->errors;
+      const bool needsHost = result->errors.empty() && llvm::any_of(result->files, differsOnHost);
+      result->files.erase(passes.file);
+      included_.merge(result->files);
       if (!needsHost)
         break;
     }

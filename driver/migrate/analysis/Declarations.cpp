@@ -34,17 +34,15 @@ std::optional<device::Space> spaceOf(const VarDecl &variable) {
   return section && section->getName() == managedSection ? Managed : Global;
 }
 
-/// With the template's head, and an `extern "C"` that has no braces.
-SourceRange fullRange(const DeclaratorDecl &declaration) {
-  SourceRange range(declaration.getOuterLocStart(), declaration.getEndLoc());
-  if (const TemplateDecl *head = declaration.getDescribedTemplate();
-      head && declaration.getNumTemplateParameterLists() == 0 &&
-      head->getTemplateParameters()->getTemplateLoc().isValid())
-    range.setBegin(head->getTemplateParameters()->getTemplateLoc());
-  if (const auto *linkage = dyn_cast<LinkageSpecDecl>(declaration.getLexicalDeclContext());
-      linkage && !linkage->hasBraces())
-    range.setBegin(linkage->getExternLoc());
-  return range;
+bool isSpecialisation(const FunctionDecl &function) {
+  return function.getTemplateSpecializationKind() == TSK_ExplicitSpecialization;
+}
+
+/// Clang declares an explicit specialisation once itself, while it looks for the template.
+bool isWritten(const FunctionDecl &declaration) {
+  return !declaration.isImplicit() &&
+         (!isSpecialisation(declaration) || declaration.getNumTemplateParameterLists() > 0 ||
+          declaration.getPreviousDecl());
 }
 
 std::string ownTemplateArguments(const FunctionDecl &function) {
@@ -54,7 +52,12 @@ std::string ownTemplateArguments(const FunctionDecl &function) {
   const auto spell = [](const NamedDecl *parameter) {
     return parameter->getNameAsString() + (parameter->isParameterPack() ? "..." : "");
   };
-  return "<" + llvm::join(llvm::map_range(*head->getTemplateParameters(), spell), ", ") + ">";
+  // Those that have no name are left to their defaults.
+  const auto named =
+      head->getTemplateParameters()->asArray().take_while([](const NamedDecl *parameter) {
+        return parameter->getIdentifier() && !parameter->isImplicit();
+      });
+  return "<" + llvm::join(llvm::map_range(named, spell), ", ") + ">";
 }
 
 /// A macro that expands to nothing in one source makes a declaration shorter there.
@@ -77,12 +80,32 @@ std::string Declarations::keyOf(const NamedDecl &declaration) {
   const bool isLocal = function ? isLambdaCallOperator(function)
                                 : declaration.getLexicalDeclContext()->isFunctionOrMethod();
   llvm::SmallString<128> key;
-  const bool goesByPlace = isLocal || index::generateUSRForDecl(&declaration, key);
-  const Decl *first = isLocal ? &declaration : declaration.getCanonicalDecl();
-  if (goesByPlace || !declaration.isExternallyVisible())
-    for (const Reading &place : pass_.places.readings(first->getLocation()))
-      key += llvm::formatv(" {0}:{1}", place.span.file, place.span.begin).str();
+  if (!isLocal && declaration.isExternallyVisible() &&
+      !index::generateUSRForDecl(&declaration, key))
+    return std::string(key);
+  const bool standsAlone = isLocal || (function && isSpecialisation(*function));
+  key = declaration.getNameAsString();
+  for (const Reading &place : pass_.places.readings(
+           (standsAlone ? declaration : *declaration.getCanonicalDecl()).getLocation()))
+    key += llvm::formatv(" {0}:{1}", place.span.file, place.span.begin).str();
   return std::string(key);
+}
+
+/// With the template's head, and an `extern "C"` that has no braces.
+SourceRange Declarations::fullRange(const DeclaratorDecl &declaration) {
+  SourceRange range(declaration.getOuterLocStart(), declaration.getEndLoc());
+  if (const TemplateDecl *head = declaration.getDescribedTemplate();
+      head && declaration.getNumTemplateParameterLists() == 0 &&
+      head->getTemplateParameters()->getTemplateLoc().isValid())
+    range.setBegin(head->getTemplateParameters()->getTemplateLoc());
+  const auto *linkage = dyn_cast<LinkageSpecDecl>(declaration.getLexicalDeclContext());
+  if (!linkage || linkage->hasBraces())
+    return range;
+  // It may stand in an #ifdef of its own.
+  const Span before = pass_.places.nearest({linkage->getExternLoc(), range.getBegin()}).span;
+  if (!pass_.places.text(before).contains('#'))
+    range.setBegin(linkage->getExternLoc());
+  return range;
 }
 
 Span Declarations::part(SourceRange range, const Reading &whole) {
@@ -141,7 +164,11 @@ void Declarations::declare(FunctionId id, const FunctionDecl &function, SourceRa
 FunctionId Declarations::enter(const FunctionDecl &written) {
   const FunctionId id = pass_.findings.functionFor(keyOf(written));
   for (const FunctionDecl *declaration : written.redecls())
-    functions_[declaration->getLocation()] = id;
+    if (isWritten(*declaration) || declaration == &written)
+      functions_[declaration->getLocation()] = id;
+  const FunctionDecl *pattern = written.getTemplateInstantiationPattern(/*ForDefinition=*/false);
+  const std::optional<FunctionId> primary =
+      pattern && isSpecialisation(written) ? functionOf(*pattern) : std::nullopt;
   const Side side = sideOf(written);
   Function &function = pass_.program().functions[id];
   function.isLambda = isLambdaCallOperator(&written);
@@ -150,6 +177,7 @@ FunctionId Declarations::enter(const FunctionDecl &written) {
   if (function.side == Side::Host)
     function.side = side;
   function.isTemplate = written.isTemplated();
+  function.primary = primary;
   function.isLocalToSource = function.isTemplate || !written.isExternallyVisible() ||
                              written.getMostRecentDecl()->isInlined();
   if (written.hasAttr<CUDADeviceAttr>())
@@ -159,14 +187,14 @@ FunctionId Declarations::enter(const FunctionDecl &written) {
   if (!function.isLambda)
     for (const FunctionDecl *declaration :
          llvm::reverse(llvm::to_vector(written.getMostRecentDecl()->redecls())))
-      if (!declaration->isImplicit())
+      if (isWritten(*declaration))
         declare(id, *declaration, fullRange(*declaration));
   return id;
 }
 
 std::optional<FunctionId> Declarations::functionOf(const FunctionDecl &function) {
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern(/*ForDefinition=*/false);
-  const FunctionDecl &written = pattern ? *pattern : function;
+  const FunctionDecl &written = pattern && !isSpecialisation(function) ? *pattern : function;
   if ((written.isImplicit() && !isLambdaCallOperator(&written)) ||
       isa<CXXDeductionGuideDecl>(written) ||
       pass_.places.origin(written.getLocation()) != Origin::User ||
@@ -209,19 +237,30 @@ Variable::Declaration Declarations::describe(const VarDecl &variable) {
   return declaration;
 }
 
+std::string Declarations::elementTypeOf(const VarDecl &variable) {
+  QualType element = variable.getType();
+  while (const auto *array = dyn_cast<ArrayType>(element.getTypePtr()))
+    element = array->getElementType().withCVRQualifiers(element.getLocalCVRQualifiers());
+  // A parameter of the macro that declares it may stand for the type.
+  const SourceLocation start = variable.getTypeSpecStartLoc();
+  const Span seen = pass_.places.within(start, pass_.places.nearest(fullRange(variable))).span;
+  if (!variable.getLocation().isMacroID() || element->isPointerType() || seen.empty() ||
+      seen == pass_.places.spelling(start))
+    return pass_.names.spell(element);
+  const std::string qualifiers = element.getLocalQualifiers().getAsString();
+  return qualifiers + (qualifiers.empty() ? "" : " ") + pass_.places.text(seen).str();
+}
+
 VariableId Declarations::enter(const VarDecl &written, device::Space space) {
   const VariableId id = pass_.findings.variableFor(keyOf(written));
   const std::optional<FunctionId> function = functionAround(written);
   variables_[written.getLocation()] = id;
   Variable &variable = pass_.program().variables[id];
-  QualType element = written.getType();
-  while (const auto *array = dyn_cast<ArrayType>(element.getTypePtr()))
-    element = array->getElementType().withCVRQualifiers(element.getLocalCVRQualifiers());
   if (variable.declarations.empty() || written.isTemplated()) {
     variable.name =
         written.isLocalVarDeclOrParm() ? written.getNameAsString() : qualifiedName(written);
     variable.space = space;
-    variable.elementType = pass_.names.spell(element);
+    variable.elementType = elementTypeOf(written);
     variable.function = function;
   }
   addOrWiden(variable.declarations, describe(written));

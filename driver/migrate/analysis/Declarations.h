@@ -4,8 +4,9 @@
 #include "driver/migrate/analysis/Pass.h"
 
 namespace clang {
+class DeclaratorDecl;
 class LambdaExpr;
-}
+} // namespace clang
 
 namespace opencuda::migrate {
 
@@ -27,6 +28,8 @@ private:
   std::optional<FunctionId> functionAround(const clang::Decl &declaration);
   void declare(FunctionId id, const clang::FunctionDecl &function, clang::SourceRange range);
   Variable::Declaration describe(const clang::VarDecl &variable);
+  std::string elementTypeOf(const clang::VarDecl &variable);
+  clang::SourceRange fullRange(const clang::DeclaratorDecl &declaration);
   Span part(clang::SourceRange range, const Reading &whole);
 
   const Pass &pass_;

@@ -178,8 +178,11 @@ std::optional<FileId> FileTable::findInOutput(const Include &include) const {
     folders.insert(folders.begin(),
                    path::parent_path(program_.files[include.name.file].path).str());
   for (const std::string &folder : folders) {
-    const auto found = std::ranges::find(
-        program_.files, below(folder, written.drop_front().drop_back()), &File::path);
+    const std::string candidate = below(folder, written.drop_front().drop_back());
+    // Any file may lie outside the output.
+    if (candidate.starts_with("../"))
+      break;
+    const auto found = std::ranges::find(program_.files, candidate, &File::path);
     if (found != program_.files.end())
       return found - program_.files.begin();
   }

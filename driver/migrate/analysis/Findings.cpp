@@ -67,6 +67,15 @@ bool givesWayTo(const Use &use, const Use &other) {
          (use.name == other.name && !use.call && other.call);
 }
 
+std::optional<FunctionId> commonKernel(const Program &program, llvm::ArrayRef<FunctionId> kernels) {
+  if (kernels.size() == 1)
+    return kernels.front();
+  std::set<FunctionId> templates;
+  for (const FunctionId kernel : kernels)
+    templates.insert(program.functions[kernel].primary.value_or(kernel));
+  return templates.size() == 1 ? std::optional(*templates.begin()) : std::nullopt;
+}
+
 template <typename Thing>
 unsigned indexFor(llvm::StringRef key, llvm::StringMap<unsigned> &known,
                   std::vector<Thing> &things) {
@@ -245,8 +254,8 @@ void Findings::settleLaunches() {
         addOnce(launch.instances, one.instance);
       isThroughPointer |= !one.kernel && one.setting.form != Form::Template;
     }
-    if (launch.kernels.size() == 1 && !isThroughPointer)
-      launch.kernel = launch.kernels.front();
+    if (!isThroughPointer)
+      launch.kernel = commonKernel(program_, launch.kernels);
     // The host pass has no tree.
     if (launch.instances.empty() && launch.kernel && !program_.functions[*launch.kernel].isTemplate)
       launch.instances = program_.functions[*launch.kernel].instances;

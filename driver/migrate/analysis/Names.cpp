@@ -4,6 +4,7 @@
 #include <clang/Basic/Builtins.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/Regex.h>
 
 namespace opencuda::migrate {
 namespace {
@@ -155,10 +156,9 @@ std::string Names::spell(QualType type) const {
   if (const auto *predefined = dyn_cast<PredefinedSugarType>(type.getTypePtr()))
     return predefined->getIdentifier()->getName().ltrim('_').str();
   std::string spelling = type.getAsString(policy);
-  for (const StringRef madeUp : {"(lambda", "(unnamed", "(anonymous", "type-parameter-", " type>"})
-    if (StringRef(spelling).contains(madeUp))
-      return "";
-  return spelling;
+  static const llvm::Regex madeUp(
+      "\\((lambda|unnamed|anonymous)|-parameter-| type>|(^| |<)auto($| |>)");
+  return madeUp.match(spelling) ? "" : spelling;
 }
 
 } // namespace opencuda::migrate

@@ -75,6 +75,10 @@ llvm::Expected<SourcePasses> planPasses(Invocation invocation, size_t index, Fil
   invocation.product = Product::Diagnostics;
   invocation.lint = false;
   const Source &source = invocation.sources[index];
+  // One list of flags serves all of a folder's sources.
+  std::erase_if(invocation.clangFlags, [&](StringRef flag) {
+    return flag.starts_with("-std=") && flag.contains("++") == (source.language == Language::C);
+  });
   auto file = files.add(source.path);
   if (!file)
     return file.takeError();

@@ -1,5 +1,6 @@
 // Walks the user's part of the syntax tree, templates and their instantiations both.
 #include "driver/migrate/analysis/Calls.h"
+#include "driver/migrate/analysis/Mentions.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
@@ -12,14 +13,6 @@ namespace {
 
 using namespace clang;
 using Form = Setting::Form;
-
-/// A name in the source, and what it stands for.
-struct Mention {
-  std::optional<CudaName> meaning;
-  SourceLocation name;
-  NestedNameSpecifierLoc qualifier;
-  bool isGuess = false;
-};
 
 /// Those of a statement's parts whose value is thrown away.
 llvm::SmallVector<const Stmt *> discardedBy(const Stmt &statement) {
@@ -41,7 +34,7 @@ llvm::SmallVector<const Stmt *> discardedBy(const Stmt &statement) {
   return {};
 }
 
-/// Null if a constructor or an initialiser list gets none in writing.
+/// Nothing, unless it is a constructor's call or an initialiser list.
 std::optional<llvm::ArrayRef<const Expr *>> constructorArguments(const Expr &value) {
   const Expr *inner = value.IgnoreImplicit();
   if (const auto *list = dyn_cast<InitListExpr>(inner))
@@ -56,6 +49,14 @@ std::optional<llvm::ArrayRef<const Expr *>> constructorArguments(const Expr &val
   return llvm::ArrayRef(call->getArgs(), call->getNumArgs());
 }
 
+/// A library, the loader or another source may call it, with no name in this one to show it.
+bool mayRunUnnamed(const FunctionDecl &function) {
+  if (function.hasAttr<ConstructorAttr>() || function.hasAttr<DestructorAttr>() ||
+      function.getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition)
+    return true;
+  return function.isUsed() && (isa<CXXMethodDecl>(function) || function.isOverloadedOperator());
+}
+
 class Walker : public DynamicRecursiveASTVisitor {
 public:
   explicit Walker(const Pass &pass) : pass_(pass), setting_{.isDevicePass = pass.tree != nullptr} {
@@ -68,13 +69,7 @@ public:
     const std::optional<FunctionId> id =
         function ? declarations_.functionOf(*function) : std::nullopt;
     const llvm::SaveAndRestore outer(setting_, id ? settingIn(*function, *id) : setting_);
-    // The library may call these, and no name shows it.
-    if (id && function->isUsed() &&
-        (isa<CXXMethodDecl>(function) || function->isOverloadedOperator()))
-      pass_.findings.markNeeded(*id, std::nullopt);
-    if (id && (function->hasAttr<ConstructorAttr>() || function->hasAttr<DestructorAttr>() ||
-               isTemplateExplicitInstantiationOrSpecialization(
-                   function->getTemplateSpecializationKind())))
+    if (id && mayRunUnnamed(*function))
       pass_.findings.markNeeded(*id, std::nullopt);
     return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
@@ -108,9 +103,12 @@ public:
       const Span span = pass_.places.exact(property->getSourceRange()).span;
       // A macro's parameter may stand for either half.
       if (variable && span.contains(pass_.places.spelling(property->getMemberLoc())) &&
-          span.contains(pass_.places.spelling(reference->getLocation())))
-        return add(
-            {.kind = variable->kind, .name = variable->name + "." + axis.str(), .span = span});
+          span.contains(pass_.places.spelling(reference->getLocation()))) {
+        pass_.findings.addUse(
+            {{.kind = variable->kind, .name = variable->name + "." + axis.str(), .span = span},
+             setting_});
+        return true;
+      }
     }
     return TraverseStmt(base);
   }
@@ -156,13 +154,13 @@ public:
     callees_.insert(callee);
     if (const std::optional<FunctionId> function = calls_.functionNamedBy(*callee))
       pass_.findings.addCall(*function, describe(*call), setting_);
-    if (const Mention mention = mentionIn(*callee); mention.meaning)
+    if (const Mention mention = mentions_.in(*callee, /*isCallee=*/true); mention.meaning)
       add(mention, describe(*call));
     return true;
   }
 
   bool VisitExpr(Expr *expression) override {
-    add(mentionIn(*expression));
+    add(mentions_.in(*expression, callees_.contains(expression)));
     if (!isa<DeclRefExpr, MemberExpr, OverloadExpr>(expression))
       return true;
     if (const std::optional<FunctionId> function = calls_.functionNamedBy(*expression)) {
@@ -212,12 +210,12 @@ public:
                            {variable->getLocation(), value->getEndLoc()}, *value);
   }
 
-  bool VisitTypeLoc(TypeLoc type) override { return add(mentionIn(type)); }
+  bool VisitTypeLoc(TypeLoc type) override { return add(mentions_.in(type)); }
 
   bool VisitDesignatedInitExpr(DesignatedInitExpr *initialiser) override {
     for (const DesignatedInitExpr::Designator &designator : initialiser->designators())
       if (designator.isFieldDesignator() && designator.getFieldDecl())
-        add(mentionOf(*designator.getFieldDecl(), designator.getFieldLoc()));
+        add(mentions_.of(*designator.getFieldDecl(), designator.getFieldLoc()));
     return true;
   }
 
@@ -225,20 +223,20 @@ public:
     if (qualifier &&
         qualifier.getNestedNameSpecifier().getKind() == NestedNameSpecifier::Kind::Namespace) {
       const auto [scope, prefix] = qualifier.castAsNamespaceAndPrefix();
-      add(mentionOf(*scope, qualifier.getLocalBeginLoc(), prefix));
+      add(mentions_.of(*scope, qualifier.getLocalBeginLoc(), prefix));
     }
     return DynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(qualifier);
   }
 
   bool VisitUsingDirectiveDecl(UsingDirectiveDecl *directive) override {
     return addImport(*directive,
-                     mentionOf(*directive->getNominatedNamespace(), directive->getIdentLocation(),
-                               directive->getQualifierLoc()));
+                     mentions_.of(*directive->getNominatedNamespace(),
+                                  directive->getIdentLocation(), directive->getQualifierLoc()));
   }
 
   bool VisitNamespaceAliasDecl(NamespaceAliasDecl *alias) override {
-    return addImport(*alias, mentionOf(*alias->getNamespace(), alias->getTargetNameLoc(),
-                                       alias->getQualifierLoc()));
+    return addImport(*alias, mentions_.of(*alias->getNamespace(), alias->getTargetNameLoc(),
+                                          alias->getQualifierLoc()));
   }
 
   bool VisitUsingDecl(UsingDecl *declaration) override {
@@ -301,72 +299,8 @@ private:
     return member && !member->isImplicitAccess() ? member->getBase() : nullptr;
   }
 
-  Mention mentionOf(const NamedDecl &declaration, SourceLocation name,
-                    NestedNameSpecifierLoc qualifier = {}) {
-    return {pass_.names.classify(declaration), name, qualifier};
-  }
-
-  /// A member goes by the class that the user knows, not by the base that declares it.
-  std::optional<CudaName> memberOf(QualType object, Use::Kind kind, DeclarationName member) {
-    if (object->isPointerType())
-      object = object->getPointeeType();
-    const NamedDecl *type = object->getAsRecordDecl();
-    if (const auto *instance = object->getAs<TemplateSpecializationType>(); instance && !type)
-      type = instance->getTemplateName().getAsTemplateDecl();
-    if (!type || !member.isIdentifier() || member.isEmpty() ||
-        pass_.names.origin(*type) != Origin::Cuda || qualifiedName(*type).empty())
-      return std::nullopt;
-    return CudaName{kind, qualifiedName(*type) + "::" + member.getAsString()};
-  }
-
-  Mention mentionIn(const Expr &expression) {
-    if (const auto *reference = dyn_cast<DeclRefExpr>(&expression))
-      return mentionOf(*reference->getDecl(), reference->getLocation(),
-                       reference->getQualifierLoc());
-    if (const auto *member = dyn_cast<MemberExpr>(&expression)) {
-      Mention mention =
-          mentionOf(*member->getMemberDecl(), member->getMemberLoc(), member->getQualifierLoc());
-      if (mention.meaning)
-        mention.meaning = memberOf(member->getBase()->IgnoreParenImpCasts()->getType(),
-                                   mention.meaning->kind, member->getMemberNameInfo().getName())
-                              .value_or(*mention.meaning);
-      return mention;
-    }
-    if (const auto *set = dyn_cast<OverloadExpr>(&expression))
-      return {pass_.names.classify(
-                  std::vector<const NamedDecl *>(set->decls_begin(), set->decls_end())),
-              set->getNameLoc(), set->getQualifierLoc(), /*isGuess=*/true};
-    if (const auto *member = dyn_cast<CXXDependentScopeMemberExpr>(&expression))
-      return {memberOf(member->getBaseType(),
-                       callees_.contains(member) ? Use::Kind::Function : Use::Kind::Field,
-                       member->getMember()),
-              member->getMemberLoc(), member->getQualifierLoc(), /*isGuess=*/true};
-    return {};
-  }
-
-  Mention mentionIn(TypeLoc given) {
-    const TypeLoc type = given.getUnqualifiedLoc();
-    if (const auto tag = type.getAs<TagTypeLoc>())
-      return mentionOf(*tag.getDecl(), tag.getNameLoc(), tag.getQualifierLoc());
-    if (const auto alias = type.getAs<TypedefTypeLoc>())
-      return mentionOf(*alias.getDecl(), alias.getNameLoc(), alias.getQualifierLoc());
-    if (const auto used = type.getAs<UsingTypeLoc>())
-      return mentionOf(*used.getDecl(), used.getNameLoc(), used.getQualifierLoc());
-    if (const auto instance = type.getAs<TemplateSpecializationTypeLoc>())
-      return mentionOfTemplate(instance);
-    if (const auto deduced = type.getAs<DeducedTemplateSpecializationTypeLoc>())
-      return mentionOfTemplate(deduced);
-    return {};
-  }
-
-  template <typename Location> Mention mentionOfTemplate(Location type) {
-    const TemplateDecl *declaration = type.getTypePtr()->getTemplateName().getAsTemplateDecl();
-    return declaration ? mentionOf(*declaration, type.getTemplateNameLoc(), type.getQualifierLoc())
-                       : Mention();
-  }
-
   bool addConstruction(const TypeSourceInfo *type, SourceRange range, const Expr &value) {
-    const Mention mention = type ? mentionIn(type->getTypeLoc()) : Mention();
+    const Mention mention = type ? mentions_.in(type->getTypeLoc()) : Mention();
     const auto arguments = mention.meaning ? constructorArguments(value) : std::nullopt;
     return !arguments || add(mention, calls_.describe(pass_.places.exact(range), *arguments));
   }
@@ -377,48 +311,13 @@ private:
                mention.meaning ? pass_.places.tokens(span.file).withSemicolon(span) : Span());
   }
 
-  /// The name that the user wrote for it, which may be a macro of CUDA's. Nothing, if such a macro
-  /// gives more than the name, or if Clang made the mention up.
-  std::optional<std::string> nameAt(Span token, const Mention &mention) {
-    const StringRef text = pass_.places.text(token);
-    const StringRef name = mention.meaning->name;
-    if (name == text || name.ends_with(("::" + text).str()) || text.contains("##") ||
-        mention.meaning->kind == Use::Kind::Namespace)
-      return name.str();
-    const bool isAlias = pass_.places.spellingOrigin(mention.name) != Origin::User &&
-                         !mention.meaning->needsDevice && isValidAsciiIdentifier(text);
-    return isAlias ? std::optional(text.str()) : std::nullopt;
-  }
-
   bool add(const Mention &mention, std::optional<Call> call = std::nullopt, Span statement = {}) {
-    const bool mayVary = mention.name.isMacroID() || setting_.form == Form::Instance;
-    const Span token = mention.meaning || mayVary ? pass_.places.exact(mention.name).span : Span();
-    if (!token.empty() && !mention.meaning && !mention.isGuess)
-      pass_.findings.markForeign(token);
-    std::optional<std::string> name =
-        token.empty() || !mention.meaning ? std::nullopt : nameAt(token, mention);
-    if (!name)
-      return true;
-    Use use{.kind = mention.meaning->kind,
-            .name = std::move(*name),
-            .span = token,
-            .call = std::move(call),
-            .statement = statement};
-    if (const Span qualified =
-            pass_.places.exact({mention.qualifier.getBeginLoc(), mention.name}).span;
-        qualified.contains(token))
-      use.span = qualified;
-    pass_.findings.addUse(
-        {std::move(use), setting_, mention.meaning->needsDevice, mention.isGuess});
-    return true;
-  }
-
-  bool add(Use use) {
-    pass_.findings.addUse({std::move(use), setting_});
+    mentions_.add(mention, setting_, {.call = std::move(call), .statement = statement});
     return true;
   }
 
   const Pass &pass_;
+  Mentions mentions_{pass_};
   Declarations declarations_{pass_};
   Calls calls_{pass_, declarations_};
   Setting setting_;

@@ -129,7 +129,8 @@ struct Launch {
   Span span;
   /// The kernel's name, with any template arguments.
   Span callee;
-  /// Unset if it is launched through a pointer, or if `kernels` has several.
+  /// Unset if it is launched through a pointer, or if `kernels` has more than one template
+  /// and its specialisations.
   std::optional<FunctionId> kernel;
   /// Several, if a macro's parameter names it or a template chooses among overloads.
   std::vector<FunctionId> kernels;
@@ -170,6 +171,8 @@ struct Function {
   std::string name;
   enum class Side { Host, Device, HostDevice, Kernel } side = Side::Host;
   bool isTemplate = false;
+  /// Of an explicit specialisation: its template, whose signature it must keep.
+  std::optional<FunctionId> primary;
   /// Its declaration starts at the `[`, and has no name. Unless it says otherwise, it has the side
   /// of the function around it.
   bool isLambda = false;
