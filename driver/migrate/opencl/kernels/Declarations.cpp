@@ -24,7 +24,7 @@ std::string scalarName(const Type &type) {
   case Type::Kind::Bool:
     return "bool";
   case Type::Kind::Integer:
-    return (type.isSigned ? "" : "u") + Integers[llvm::Log2_32(std::min(type.bits, 64U) / 8)].str();
+    return (type.isSigned ? "" : "u") + Integers[llvm::Log2_32(type.bits / 8)].str();
   case Type::Kind::Half:
     return HalfStorage.str();
   case Type::Kind::Float:
@@ -34,40 +34,25 @@ std::string scalarName(const Type &type) {
   }
 }
 
-/// What it takes for C to give a record the layout that it has in CUDA.
-struct Arrangement {
-  /// The bytes before each field, and after the last.
+/// The bytes that must be added before each field, and after the last, for CUDA's layout.
+std::vector<uint64_t> paddingOf(const Record &record) {
   std::vector<uint64_t> padding;
-  uint64_t alignment = 1;
-  bool isPacked = false, overlaps = false;
-};
-
-Arrangement arrange(const Record &record) {
-  Arrangement made;
-  made.isPacked = llvm::any_of(record.fields, [&](const Record::Field &field) {
-    return field.offset % alignmentOf(field.type) || alignmentOf(field.type) > record.alignment;
-  });
   uint64_t end = 0;
   for (const Record::Field &field : record.fields) {
-    const uint64_t alignment = made.isPacked ? 1 : alignmentOf(field.type);
-    made.alignment = std::max(made.alignment, alignment);
-    made.overlaps |= !record.isUnion && field.offset < end;
-    made.padding.push_back(field.offset > llvm::alignTo(end, alignment) ? field.offset - end : 0);
+    const bool isLate = field.offset > llvm::alignTo(end, alignmentOf(field.type));
+    padding.push_back(isLate ? field.offset - end : 0);
     end = std::max(end, field.offset + sizeOf(field.type));
   }
-  const bool isShort = llvm::alignTo(end, std::max<uint64_t>(record.alignment, 1)) < record.size;
-  made.padding.push_back(isShort ? record.size - (record.isUnion ? 0 : end) : 0);
-  return made;
+  const bool isShort = llvm::alignTo(end, record.alignment) < record.size;
+  padding.push_back(isShort ? record.size - (record.isUnion ? 0 : end) : 0);
+  return padding;
 }
 
 std::string attributesOf(const Record &record) {
-  const Arrangement arrangement = arrange(record);
-  llvm::SmallVector<std::string> attributes;
-  if (arrangement.isPacked)
-    attributes.push_back("packed");
-  if (record.alignment > arrangement.alignment)
-    attributes.push_back(llvm::formatv("aligned({0})", record.alignment));
-  return attributes.empty() ? "" : " __attribute__((" + llvm::join(attributes, ", ") + "))";
+  uint64_t natural = 1;
+  for (const Record::Field &field : record.fields)
+    natural = std::max(natural, alignmentOf(field.type));
+  return record.alignment > natural ? alignedTo(record.alignment) : "";
 }
 
 /// C has no constructor that could set a const field, and no size_t in a kernel's arguments.
@@ -88,25 +73,11 @@ bool isNativeVector(const Type &type) {
 }
 
 bool isPadded(const Record &record) {
-  return llvm::any_of(llvm::drop_end(arrange(record).padding), std::identity());
+  return llvm::any_of(llvm::drop_end(paddingOf(record)), std::identity());
 }
 
-std::string whyNoType(const Type &type) {
-  if (!type.inner.empty())
-    return whyNoType(type.element());
-  if (type.kind == Type::Kind::Void && !type.alias.empty())
-    return "the type " + type.alias + " has no translation to OpenCL";
-  if (type.bits > 64)
-    return llvm::formatv("OpenCL C has no numbers of {0} bits", type.bits);
-  if (!type.record)
-    return "";
-  if (arrange(*type.record).overlaps)
-    return type.record->name + " has fields inside its base class, which C cannot lay out";
-  for (const Record::Field &field : type.record->fields)
-    if (!isPointer(innermostElement(field.type)))
-      if (std::string why = whyNoType(field.type); !why.empty())
-        return why;
-  return "";
+std::string alignedTo(uint64_t bytes) {
+  return llvm::formatv(" __attribute__((aligned({0})))", bytes);
 }
 
 std::string Declarations::declare(const Type &type, llvm::ArrayRef<AddressSpace> spaces,
@@ -140,7 +111,7 @@ std::string Declarations::nameOf(const Type &type, llvm::ArrayRef<AddressSpace> 
 /// A typedef of the user's stays for the first type that it is seen to mean.
 std::string Declarations::aliasOf(const Type &type, const std::string &meaning) {
   static const llvm::Regex identifier("^[A-Za-z][A-Za-z0-9_]*$");
-  static const llvm::Regex standard("^(u?int.*_t|clock_t|dim3|u?longlong[1-4])$");
+  static const llvm::Regex standard("^(u?int.*_t|clock_t|dim3|u?longlong[1-4]|.*4_16a)$");
   if (type.alias == "size_t" && meaning == "ulong")
     return type.alias;
   if (meaning == "void" || meaning == "bool" || !identifier.match(type.alias) ||
@@ -165,7 +136,7 @@ std::string Declarations::vectorName(const Type &type) {
     typedefs_ +=
         llvm::formatv("\n// With the size and alignment of CUDA's {0}.\ntypedef struct{1} {{\n{2} "
                       "{3};\n} {4};\n\n",
-                      native, type.length == 4 ? " __attribute__((aligned(16)))" : "", element,
+                      native, type.length == 4 ? alignedTo(16) : "", element,
                       llvm::StringRef("x, y, z, w").take_front(3 * type.length - 2), name);
   }
   return name;
@@ -200,17 +171,15 @@ std::string Declarations::fieldsOf(const Record &record, const Spaces &spaces) {
     return record.size > 1 ? llvm::formatv("char unused[{0}];\n", record.size).str()
                            : "char unused;\n";
   std::string text;
-  for (const auto [index, bytes] : llvm::enumerate(arrange(record).padding)) {
+  for (const auto [index, bytes] : llvm::enumerate(paddingOf(record))) {
     if (bytes)
       text += llvm::formatv("char padding_{0}[{1}];\n", index, bytes);
     if (index == record.fields.size())
       break;
     const Record::Field &field = record.fields[index];
-    // The record is never used if a field has no type, but it must still compile.
-    const Type type = whyNoType(field.type).empty() ? asField(field.type) : pointerTo(voidType());
-    text +=
-        withComments(field.comments,
-                     declare(type, partOf(spaces, record, field), fieldName(field.name)) + ";\n");
+    text += withComments(
+        field.comments,
+        declare(asField(field.type), partOf(spaces, record, field), fieldName(field.name)) + ";\n");
   }
   return text;
 }

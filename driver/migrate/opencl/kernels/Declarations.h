@@ -14,8 +14,8 @@ bool isNativeVector(const device::Type &type);
 /// Whether its definition has other fields than its own, so that an initialiser must name them.
 bool isPadded(const device::Record &record);
 
-/// Why OpenCL C has no such type; empty if it has.
-std::string whyNoType(const device::Type &type);
+/// The attribute, after a space.
+std::string alignedTo(uint64_t bytes);
 
 class Declarations {
 public:

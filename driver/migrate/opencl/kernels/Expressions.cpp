@@ -100,7 +100,8 @@ ExpressionPrinter::Code ExpressionPrinter::tested(const Expression &expression) 
 /// An index, or what is added to a pointer.
 ExpressionPrinter::Code ExpressionPrinter::offset(const Expression &expression) {
   const Expression &from = beforeConversion(expression);
-  const bool widens = from.type.kind != Type::Kind::Float && expression.type.bits > from.type.bits &&
+  const bool widens = from.type.kind != Type::Kind::Float &&
+                      expression.type.bits > from.type.bits &&
                       (expression.type.isSigned || expression.type.bits == 64);
   return print(widens ? from : expression, Need::Index);
 }

@@ -52,6 +52,7 @@ private:
   // Operators.cpp
   Code unary(const device::Expression &expression, Need need);
   Code binary(const device::Expression &expression, Need need);
+  Code compareAcrossSpaces(const device::Expression &expression);
   Code shift(const device::Expression &expression, Need need);
   Code assignment(const device::Expression &expression);
   Code conditional(const device::Expression &expression, Need need);

@@ -42,11 +42,9 @@ public:
         statements_(scope_, localAlignment_) {}
 
   PrintedFunction print() {
-    checkType(scope_, function_.result, function_.place);
-    for (const device::Variable *parameter : function_.parameters) {
-      checkType(scope_, parameter->type, parameter->place);
+
+    for (const device::Variable *parameter : function_.parameters)
       addParameter(parameter->type, scope_.spacesOf(*parameter), *parameter);
-    }
     addHiddenParameters();
     const std::string signature = scope_.file.functions.at(scope_.instance) + "(" +
                                   (parameters_.empty() ? "void" : llvm::join(parameters_, ", ")) +
@@ -68,8 +66,8 @@ private:
       type.alias.clear();
     const std::string declaration = declarations_.declare(
         type, spaces, (variable.isRestrict && isPointer(type) ? "restrict " : "") + name);
-    const bool isAllowed = isPointer(type) ? !isPointer(innermostElement(type.element()))
-                                           : !holdsPointerOrBool(type);
+    const bool isAllowed =
+        isPointer(type) ? !isPointer(innermostElement(type.element())) : !holdsPointerOrBool(type);
     if (!function_.isKernel || isAllowed)
       return parameters_.push_back(declaration);
     if (type.kind == Type::Kind::Bool && !variable.isChanged)
@@ -78,11 +76,12 @@ private:
     std::string given = scope_.newName(name + "_arg");
     if (type.record) {
       parameters_.push_back(declarations_.bytesOf(*type.record) + " " + given);
-      given = llvm::formatv("UNPACK({0}, {1})", declarations_.declare(recordType(*type.record)),
-                            given);
+      given =
+          llvm::formatv("UNPACK({0}, {1})", declarations_.declare(recordType(*type.record)), given);
     } else {
-      parameters_.push_back(declarations_.declare(
-          isPointer(type) ? pointerTo(device::voidType()) : device::unsignedType(8), spaces, given));
+      parameters_.push_back(declarations_.declare(isPointer(type) ? pointerTo(device::voidType())
+                                                                  : device::unsignedType(8),
+                                                  spaces, given));
     }
     prologue_ += declaration + " = " + given + ";\n";
   }
@@ -122,24 +121,26 @@ private:
     for (const device::Variable *variable : variables) {
       const Type type = pointerFor(*variable);
       const Spaces spaces = spacesFor(*variable);
-      prologue_ += withComments(
-          commentsOn(*variable),
-          llvm::formatv("{0} = ({1}){2};\n",
-                        declarations_.declare(type, spaces, scope_.nameOf(*variable)),
-                        declarations_.declare(type, spaces), memory)
-              .str());
+      prologue_ +=
+          withComments(commentsOn(*variable),
+                       llvm::formatv("{0} = ({1}){2};\n",
+                                     declarations_.declare(type, spaces, scope_.nameOf(*variable)),
+                                     declarations_.declare(type, spaces), memory)
+                           .str());
     }
   }
 
   void checkVariable(const device::Variable &variable) {
-    checkType(scope_, variable.type, variable.place);
-    const auto isAddress = [](const Expression &each) {
-      return each.variable || (each.kind == Expression::Kind::String && isPointer(each.type));
+
+    // The host cannot know an address of the device's.
+    const auto isUnknown = [](const Expression &each) {
+      return each.variable || each.kind == Expression::Kind::Unsupported ||
+             (each.kind == Expression::Kind::String && isPointer(each.type));
     };
     if (function_.isKernel && variable.initialiser &&
-        anyExpression(*variable.initialiser, isAddress))
+        anyExpression(*variable.initialiser, isUnknown))
       scope_.add({Note::Kind::Todo, variable.place, variable.name,
-                  variable.name + " starts as an address, which the host cannot know in OpenCL"});
+                  "the first value of " + variable.name + " has no translation to OpenCL"});
   }
 
   static Type pointerFor(const device::Variable &variable) {

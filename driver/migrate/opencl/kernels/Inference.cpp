@@ -1,6 +1,7 @@
 #include "driver/migrate/opencl/kernels/Inference.h"
 
 #include "driver/migrate/model/DeviceQueries.h"
+#include "driver/migrate/opencl/kernels/Literals.h"
 
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -20,6 +21,14 @@ std::vector<unsigned> allIn(AddressSpace space, const Type &type) {
 }
 
 } // namespace
+
+bool mayCompareTwoSpaces(const Expression &operation) {
+  return (operation.text == "==" || operation.text == "!=") &&
+         isPointer(operation.operands[0].type) &&
+         llvm::none_of(operation.operands, [](const Expression &each) {
+           return withoutCasts(each).kind == Kind::Literal || hasSideEffects(each);
+         });
+}
 
 Inference::Inference(const Storage &storage) : storage_(storage) {
   for (Slot slot = 0; slot < KnownSpaces; ++slot)
@@ -116,7 +125,8 @@ Inference::Slots Inference::infer(const Expression &expression) {
   case Kind::Binary:
     if (expression.text == "," || !isPointer(expression.operands[0].type))
       return countPointers(expression.type) ? operand(1) : Slots();
-    unify(operand(0), operand(1), expression);
+    if (!mayCompareTwoSpaces(expression))
+      unify(operand(0), operand(1), expression);
     return isPointer(expression.type) ? operand(0) : Slots();
   case Kind::Assign:
     unify(operand(0), operand(1), expression);

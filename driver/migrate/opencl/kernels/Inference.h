@@ -17,6 +17,9 @@ struct Instance {
   auto operator<=>(const Instance &) const = default;
 };
 
+/// Whether the sides of a Binary are left free to point into different spaces: `this != &other`.
+bool mayCompareTwoSpaces(const device::Expression &operation);
+
 class Inference {
 public:
   explicit Inference(const Storage &storage);

@@ -149,16 +149,19 @@ private:
       collect(callee, isReachable);
   }
 
-  /// The copies of a function are named after the spaces in which they differ.
+  /// The copies of a function are named after the spaces that tell them apart.
   void nameFunctions() {
     for (const Instance &instance : instances_) {
+      std::vector<Instance> others = instances_;
+      std::erase_if(others, [&](const Instance &other) {
+        return other.function != instance.function || other == instance;
+      });
       std::string suffix;
-      for (size_t index = 0; index < instance.signature.size(); ++index)
-        if (llvm::any_of(instances_, [&](const Instance &other) {
-              return other.function == instance.function &&
-                     other.signature[index] != instance.signature[index];
-            }))
-          suffix += "_" + nameOf(instance.signature[index]).str();
+      for (size_t index = 0; !others.empty(); ++index) {
+        const AddressSpace own = instance.signature[index];
+        if (std::erase_if(others, [&](auto &other) { return other.signature[index] != own; }))
+          suffix += "_" + nameOf(own).str();
+      }
       const std::string &name = instance.function->name;
       file_.functions[instance] =
           suffix.empty() ? file_.names.claim(name) : file_.names.claimEverywhere(name + suffix);
@@ -201,7 +204,7 @@ private:
     const std::string text = withComments(
         isFirst ? instance.function->comments : device::Comments(), entry.printed->text);
     code += entry.obstacle ? "\n#ifdef OPENCUDA_TODO // Left out: " + entry.obstacle->subject +
-                                 "\n" + text + "#endif\n"
+                                 "\n" + llvm::StringRef(text).ltrim().str() + "#endif\n"
                            : "\n" + text;
   }
 

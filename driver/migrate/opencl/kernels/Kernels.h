@@ -12,15 +12,13 @@ struct HiddenParameter {
     Variable,
     /// Local memory of the size that the launch asks for, and at least one byte.
     DynamicShared,
-    /// Local memory of `bytesPerWorkItem` for each work-item, in whole warps of 32.
-    Scratch,
+
     /// An SVM pointer to 1024 zeroed bytes: an int that a failed assert sets, then its message.
     AssertFlag,
   };
 
   Kind kind = Kind::Variable;
   const device::Variable *variable = nullptr;
-  unsigned bytesPerWorkItem = 0;
 };
 
 /// Its own parameters come first, as in CUDA: a pointer is an SVM pointer, and any other is the

@@ -31,10 +31,6 @@ std::string spellInteger(std::string text, int64_t value, const Type &type) {
   return type.bits == 32 && !type.isSigned ? text + "u" : text;
 }
 
-const Expression &withoutCasts(const Expression &expression) {
-  return expression.kind == Kind::Cast ? withoutCasts(expression.operands[0]) : expression;
-}
-
 /// OpenCL has no *, so the numbers go into the format.
 llvm::Error fillStars(std::string &field, llvm::ArrayRef<Expression> &arguments) {
   for (size_t star = field.find('*'); star != std::string::npos; star = field.find('*')) {
@@ -47,6 +43,10 @@ llvm::Error fillStars(std::string &field, llvm::ArrayRef<Expression> &arguments)
 }
 
 } // namespace
+
+const Expression &withoutCasts(const Expression &expression) {
+  return expression.kind == Kind::Cast ? withoutCasts(expression.operands[0]) : expression;
+}
 
 std::string spellLiteral(const Expression &literal) {
   std::string text = literal.text;

@@ -8,6 +8,8 @@
 
 namespace opencuda::migrate::opencl {
 
+const device::Expression &withoutCasts(const device::Expression &expression);
+
 std::string spellLiteral(const device::Expression &literal);
 
 /// A cast of a literal as one literal, if that is plainly the same: 0.0f for `(float)0`.

@@ -88,9 +88,9 @@ ExpressionPrinter::balanced(const Expression &left, const Expression &right, Nee
 
 ExpressionPrinter::Code ExpressionPrinter::unary(const Expression &expression, Need need) {
   const Expression &operand = expression.operands[0];
-  const Code code = expression.text == "!"
-                        ? tested(operand)
-                        : print(beforePromotion(operand), need == Need::LowBits ? need : Need::Type);
+  const Code code = expression.text == "!" ? tested(operand)
+                                           : print(beforePromotion(operand),
+                                                   need == Need::LowBits ? need : Need::Type);
   const bool wouldMerge = expression.text != "!" && code.text.starts_with(expression.text.back());
   return {expression.text + (wouldMerge ? "(" + code.text + ")" : code.operand(Precedence::Prefix)),
           Precedence::Prefix};
@@ -109,6 +109,8 @@ ExpressionPrinter::Code ExpressionPrinter::binary(const Expression &expression, 
     };
     return join(side(left), symbol, side(right));
   }
+  if (mayCompareTwoSpaces(expression) && scope_.spacesOf(left) != scope_.spacesOf(right))
+    return compareAcrossSpaces(expression);
   const Need inner = needOfOperands(expression, need);
   // One cast for the whole reads better than one for each call.
   if (inner == Need::Type && isUnsignedInt(expression.type) && keepsLowBits(expression) &&
@@ -118,6 +120,16 @@ ExpressionPrinter::Code ExpressionPrinter::binary(const Expression &expression, 
     return shift(expression, inner);
   const auto [leftCode, rightCode] = balanced(left, right, inner);
   return join(leftCode, symbol, rightCode);
+}
+
+ExpressionPrinter::Code ExpressionPrinter::compareAcrossSpaces(const Expression &expression) {
+  const Expression &left = expression.operands[0], &right = expression.operands[1];
+  const Spaces spaces = scope_.spacesOf(left);
+  if (spaces.front() == scope_.spacesOf(right).front())
+    return join(converted(left), expression.text, castTo(left.type, spaces, converted(right)));
+  // They are equal only if both are null.
+  Code differ = join(converted(left), "||", converted(right));
+  return expression.text == "!=" ? differ : Code{"!(" + differ.text + ")", Precedence::Prefix};
 }
 
 ExpressionPrinter::Code ExpressionPrinter::shift(const Expression &expression, Need need) {

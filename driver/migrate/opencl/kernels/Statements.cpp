@@ -40,11 +40,6 @@ std::string pragmaOf(const Statement &loop) {
 
 } // namespace
 
-void checkType(FunctionScope &scope, const Type &type, Span place) {
-  if (std::string why = whyNoType(type); !why.empty())
-    scope.add({Note::Kind::Todo, place, "type", std::move(why)});
-}
-
 std::string StatementPrinter::print(llvm::ArrayRef<Statement> statements) {
   std::string text;
   for (const Statement &statement : statements)
@@ -65,15 +60,12 @@ std::string StatementPrinter::print(const Statement &statement) {
 }
 
 void StatementPrinter::check(const Statement &statement) {
-  if (statement.variable)
-    checkType(scope_, statement.variable->type, statement.place);
+
   for (const auto *part : {&statement.value, &statement.step})
     if (*part)
       forEachExpression(**part, [&](const Expression &each) {
         if (const Note *note = scope_.file.inference.noteOn(each))
           scope_.add(*note);
-        if (each.kind != Expression::Kind::Unsupported)
-          checkType(scope_, each.type, each.place);
       });
 }
 
@@ -140,7 +132,7 @@ std::string StatementPrinter::declare(const device::Variable &variable, const Ex
   const uint64_t alignment = std::max<uint64_t>(
       variable.alignment, isShared(variable) && isArray(type) ? localAlignment_ : 0);
   if (alignment > alignmentOf(type))
-    text += llvm::formatv(" __attribute__((aligned({0})))", alignment);
+    text += alignedTo(alignment);
   return value ? text + " = " + expressions_.initialiser(*value) : text;
 }
 
@@ -172,30 +164,33 @@ std::string StatementPrinter::branch(const Statement &statement) {
   remark(statement);
   text += bodyOf(statement.body, hasBraces);
   if (isChain)
-    return text + "else " + withComments({.after = otherwise[0].comments.after}, codeOf(otherwise[0]));
+    return text + "else " +
+           withComments({.after = otherwise[0].comments.after}, codeOf(otherwise[0]));
   return otherwise.empty() ? text : text + "else" + bodyOf(otherwise, hasBraces);
 }
 
-/// Unset if it cannot stand in the loop's parentheses.
+/// Unset if it cannot stand in the loop's parentheses, where variables share their specifiers.
 std::optional<std::string> StatementPrinter::loopStart(llvm::ArrayRef<Statement> start) {
+  const auto specifiersOf = [&](const device::Variable &variable) {
+    const std::string type =
+        scope_.file.declarations.declare(variable.type, scope_.spacesOf(variable));
+    return llvm::StringRef(type).take_front(type.find_first_of("*([")).rtrim().str();
+  };
   const auto fits = [&](const Statement &each) {
     const device::Variable *first = start.front().variable;
     if (!first)
       return each.kind == Kind::Evaluate;
     return each.variable && scope_.staysInPlace(*each.variable) &&
-           (each.variable == first || (isArithmetic(first->type) && !first->type.isConst &&
-                                       isSameType(first->type, each.variable->type)));
+           (each.value || !each.variable->type.isConst) &&
+           specifiersOf(*each.variable) == specifiersOf(*first);
   };
   if (!llvm::all_of(start, fits))
     return std::nullopt;
   llvm::SmallVector<std::string> parts;
   for (const Statement &each : start) {
     check(each);
-    if (parts.empty() || !each.variable)
-      parts.push_back(simple(each));
-    else
-      parts.push_back(scope_.nameOf(*each.variable) +
-                      (each.value ? " = " + expressions_.value(*each.value) : ""));
+    const size_t shared = each.variable && !parts.empty() ? specifiersOf(*each.variable).size() : 0;
+    parts.push_back(simple(each).substr(shared));
   }
   return llvm::join(parts, ", ");
 }

@@ -25,6 +25,7 @@ private:
   std::optional<std::string> loopStart(llvm::ArrayRef<device::Statement> start);
   std::string bodyOf(llvm::ArrayRef<device::Statement> body, bool needsBraces);
   bool needsBraces(llvm::ArrayRef<device::Statement> body, bool isBeforeElse) const;
+  /// Takes over what inference has noted in its own expressions.
   void check(const device::Statement &statement);
   /// Moves the comments on the notes so far to above the statement that is being printed.
   void remark(const device::Statement &statement);
@@ -34,8 +35,5 @@ private:
   uint64_t localAlignment_;
   std::string remarks_;
 };
-
-/// Leaves a TODO if OpenCL C has no such type.
-void checkType(FunctionScope &scope, const device::Type &type, Span place);
 
 } // namespace opencuda::migrate::opencl

@@ -29,7 +29,9 @@ bool Storage::isTable(const device::Variable &variable) const {
       variable.space == device::Space::Constant ||
       (variable.space == device::Space::Global && innermostElement(variable.type).isConst);
   if (!isReadOnly || !variable.initialiser ||
-      anyExpression(*variable.initialiser, [](const auto &each) { return each.variable; }))
+      anyExpression(*variable.initialiser, [](const auto &each) {
+        return each.variable || each.kind == device::Expression::Kind::Unsupported;
+      }))
     return false;
   const Variable *written = writtenForm(*program_, variable);
   return !written || written->function ||

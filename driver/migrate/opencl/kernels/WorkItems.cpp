@@ -28,19 +28,19 @@ constexpr WorkItemFunction Functions[] = {
 };
 
 /// A sum or product of the builtins of one axis, with its operands sorted; else it holds a '?'.
-std::string formulaOf(const Expression &expression, char &axis) {
+std::string formulaOf(const Expression &expression, char &axis, unsigned depth = 2) {
   if (expression.type.kind != device::Type::Kind::Integer || expression.type.bits < 32)
     return "?";
   if (expression.kind == Kind::Cast)
-    return formulaOf(expression.operands[0], axis);
+    return formulaOf(expression.operands[0], axis, depth);
   if (expression.kind == Kind::Builtin && (!axis || axis == expression.text.back())) {
     axis = expression.text.back();
     return llvm::StringRef(expression.text).split('.').first.str();
   }
-  if (expression.kind != Kind::Binary)
+  if (expression.kind != Kind::Binary || depth == 0)
     return "?";
-  const auto [first, second] = std::minmax(
-      {formulaOf(expression.operands[0], axis), formulaOf(expression.operands[1], axis)});
+  const auto [first, second] = std::minmax({formulaOf(expression.operands[0], axis, depth - 1),
+                                            formulaOf(expression.operands[1], axis, depth - 1)});
   return "(" + first + expression.text + second + ")";
 }
 
@@ -66,13 +66,13 @@ std::optional<uint64_t> largestValueOf(const Expression &expression) {
   if (!left || !right)
     return std::nullopt;
   const std::string &symbol = expression.text;
-  const uint64_t largest = symbol == "+"                    ? *left + *right
-                           : symbol == "*"                  ? *left * *right
-                           : symbol == "<<" && *right < 32  ? *left << *right
-                           : symbol == "%" || symbol == "&" ? std::min(*left, *right)
+  const uint64_t largest = symbol == "+"                     ? *left + *right
+                           : symbol == "*"                   ? *left * *right
+                           : symbol == "<<" && *right < 32   ? *left << *right
+                           : symbol == "%" || symbol == "&"  ? std::min(*left, *right)
                            : symbol == "/" || symbol == ">>" ? *left
-                           : symbol == "|" || symbol == "^"  ? llvm::NextPowerOf2(*left | *right) - 1
-                                                             : UINT64_MAX;
+                           : symbol == "|" || symbol == "^" ? llvm::NextPowerOf2(*left | *right) - 1
+                                                            : UINT64_MAX;
   return llvm::isUInt<32>(largest) ? std::optional(largest) : std::nullopt;
 }
 
