@@ -22,6 +22,8 @@
 #include <typeinfo>
 #include <utility>
 
+struct uint3;
+
 namespace ocl {
 
 // Errors. A call returns an OpenCL status, and a failure is also kept as the thread's last error.
@@ -59,6 +61,8 @@ struct DeviceInfo {
 };
 
 cl_context context();
+/// 1000 times the major version and 10 times the minor, of the current device.
+cl_int version(int *number);
 cl_int deviceCount(int *count);
 cl_int selectDevice(int index);
 cl_int currentDevice(int *index);
@@ -264,8 +268,10 @@ cl_int enqueueReadVariable(void *to, VariableRef from, size_t bytes, size_t offs
 
 struct Range {
   constexpr Range(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
-  template <class Vector, class = decltype(Vector::z)>
-  constexpr Range(const Vector &vector) : x(vector.x), y(vector.y), z(vector.z) {}
+  /// ocl_vectors.h defines these two.
+  Range(const uint3 &vector);
+  operator uint3() const;
+
   unsigned x, y, z;
 };
 
@@ -307,6 +313,9 @@ cl_int enqueueKernel(const char *name, const Launch &launch,
 /// The argument in which a failed assert leaves its message.
 void *assertFlag();
 
+/// For an instance of a template that kernels.cl lacks.
+[[noreturn]] void noKernelFor(const char *function);
+
 /// Tells a function which instance of its template it is, from a lambda that it holds.
 class Instance {
 public:
@@ -315,7 +324,6 @@ public:
   bool is(const char *name) const;
   /// Whether an argument is the Closure of that number.
   bool takesClosure(int number) const;
-  [[noreturn]] void missing() const;
 
 private:
   const char *mangled_;

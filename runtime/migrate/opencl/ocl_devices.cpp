@@ -176,6 +176,15 @@ int currentIndex() { return threadDevice; }
 Device &current() { return state().devices[threadDevice]; }
 cl_context context() { return state().context; }
 
+cl_int version(int *number) {
+  char text[256] = "";
+  clGetDeviceInfo(current().id, CL_DEVICE_VERSION, sizeof text, text, nullptr);
+  char *minor = nullptr;
+  *number = 1000 * strtol(text + strlen("OpenCL "), &minor, 10);
+  *number += 10 * strtol(minor + 1, nullptr, 10);
+  return CL_SUCCESS;
+}
+
 cl_int deviceCount(int *count) {
   *count = anyState().devices.size();
   return checkIndex(0);

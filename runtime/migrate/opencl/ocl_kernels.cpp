@@ -172,8 +172,8 @@ bool Instance::takesClosure(int number) const {
          std::string::npos;
 }
 
-void Instance::missing() const {
-  stop(("kernels.cl has no kernel for " + demangled(mangled_)).c_str());
+void noKernelFor(const char *function) {
+  stop((std::string("kernels.cl has no kernel for ") + function).c_str());
 }
 
 } // namespace ocl

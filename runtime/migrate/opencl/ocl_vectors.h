@@ -37,4 +37,7 @@ OCL_VECTOR4(double4_16a, double, 16)
 #undef OCL_VECTORS
 #undef OCL_VECTOR4
 
+inline ocl::Range::Range(const uint3 &vector) : x(vector.x), y(vector.y), z(vector.z) {}
+inline ocl::Range::operator uint3() const { return {x, y, z}; }
+
 #endif

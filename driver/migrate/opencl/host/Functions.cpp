@@ -61,7 +61,7 @@ Functions deviceOnly(const Host &host) {
 }
 
 /// The captures become explicit, so that every compiler lays them out as the kernel expects.
-std::string captureList(const Host &host, llvm::ArrayRef<Span> written,
+std::string captureList(const Host &host, Span lambda, llvm::ArrayRef<Span> written,
                         const device::Record &closure) {
   std::vector<std::string> captures;
   for (const Span capture : written)
@@ -69,7 +69,7 @@ std::string captureList(const Host &host, llvm::ArrayRef<Span> written,
       captures.push_back(text.str());
   for (const auto &field :
        llvm::drop_begin(closure.fields, std::min(captures.size(), closure.fields.size())))
-    captures.push_back(field.name);
+    captures.push_back(host.text(lambda).contains(field.name) ? field.name : "this");
   return llvm::join(captures, ", ");
 }
 
@@ -93,7 +93,7 @@ void rewriteLambda(Host &host, const Function &lambda, bool isDeviceOnly) {
   if (host.text(captures.front()).trim() == "&")
     host.rewriter.todo(list, "lambda", "a kernel takes a lambda that captures by reference");
   host.rewriter.replace(list, "ocl::closure<" + llvm::Twine(number) + ">([" +
-                                  captureList(host, captures, *closure) + "]");
+                                  captureList(host, whole, captures, *closure) + "]");
   host.rewriter.insertAfter(whole, ")");
 }
 

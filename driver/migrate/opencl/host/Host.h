@@ -48,6 +48,20 @@ private:
 std::string quoted(llvm::StringRef text);
 bool isWordLetter(char letter);
 
+struct InstanceTests {
+  /// One for each instance.
+  std::vector<std::string> conditions;
+  /// They ask an ocl::Instance.
+  bool needsInstance = false;
+};
+
+/// For the body of a kernel's definition, in which an ocl::Instance would be called `instance`.
+/// Unset if nothing tells two of them apart.
+std::optional<InstanceTests> testsOfInstances(const Host &host,
+                                              const Function::Declaration &definition,
+                                              llvm::ArrayRef<const Kernel *> instances,
+                                              llvm::StringRef instance);
+
 /// Of #if __CUDA_ARCH__ and its kin.
 void removeDeviceBranches(Host &host);
 void removeDeviceFunctions(Host &host);

@@ -22,6 +22,8 @@ constexpr HostName functions[] = {
     {"cudaGetErrorString", "ocl::errorText"},
     {"cudaGetErrorName", "ocl::errorName", "", "now gives the names of OpenCL's codes"},
 
+    {"cudaRuntimeGetVersion", "ocl::version", "", "now gives OpenCL's version"},
+    {"cudaDriverGetVersion", "ocl::version", "", "now gives OpenCL's version"},
     {"cudaGetDeviceCount", "ocl::deviceCount"},
     {"cudaSetDevice", "ocl::selectDevice"},
     {"cudaGetDevice", "ocl::currentDevice"},
@@ -170,8 +172,8 @@ constexpr HostName constants[] = {
     {"cudaStreamPerThread", "ocl::threadQueue()"},
 
     {"CUDART_CB", "CL_CALLBACK"},
-    {"CUDART_VERSION", "13000", "", madeUp},
-    {"CUDA_VERSION", "13000", "", madeUp},
+    {"CUDART_VERSION", versionMacro},
+    {"CUDA_VERSION", versionMacro},
     {"__CUDA_RUNTIME_H__", "OCL_H"},
     {"__CUDA_RUNTIME_API_H__", "OCL_H"},
     {"__DRIVER_TYPES_H__", "OCL_H"},

@@ -22,6 +22,8 @@ constexpr llvm::StringRef hint = "(nothing)";
 constexpr llvm::StringRef mathHeader = "ocl_math.h";
 /// Stands for __CUDACC__, and is defined by the sources that were CUDA's.
 constexpr llvm::StringRef sourceMacro = "OCL_WITH_KERNELS";
+/// Stands for CUDART_VERSION, so that the branches that were translated are those that are taken.
+constexpr llvm::StringRef versionMacro = "OCL_FROM_CUDA_VERSION";
 
 std::optional<HostName> findHostName(llvm::StringRef cuda);
 std::optional<HostName> findHostName(const Use &use);

@@ -1,10 +1,9 @@
 // In place of each kernel, a function of the same name enqueues it. The compiler thus still deduces
 // template arguments, picks overloads and converts arguments as it did for the launch.
 #include "driver/migrate/opencl/host/Host.h"
-#include "driver/migrate/opencl/host/Names.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/Regex.h>
 
 namespace opencuda::migrate::opencl {
 namespace {
@@ -12,59 +11,28 @@ namespace {
 using llvm::StringRef;
 using Declaration = Function::Declaration;
 
-/// With the types' names that the host program has.
-std::string renamedTypes(StringRef text) {
-  std::string result;
-  while (!text.empty()) {
-    const StringRef word =
-        text.take_front(std::max<size_t>(text.take_while(isWordLetter).size(), 1));
-    const auto row = word.starts_with("half") ? std::nullopt : findHostName(word);
-    result += row && !row->to.empty() && !StringRef(result).ends_with(":") ? row->to : word;
-    text = text.substr(word.size());
-  }
-  return result;
-}
+constexpr size_t lineWidth = 100;
 
-/// For ocl::Instance::is. Compilers do not agree on the names of lambdas, so those become `?`.
-std::string instanceName(const device::Function &kernel) {
-  llvm::ItaniumPartialDemangler demangler;
-  if (demangler.partialDemangle(kernel.mangledName.c_str()))
-    return kernel.cxxName;
-  const std::unique_ptr<char, decltype(&free)> name(demangler.getFunctionName(nullptr, nullptr),
-                                                    free);
-  const auto [qualified, list] = StringRef(name.get()).split('<');
-  std::vector<std::string> arguments(1);
-  int depth = 0;
-  for (const char letter : list.drop_back(!list.empty())) {
-    depth += StringRef("<(").contains(letter) - StringRef(">)").contains(letter);
-    if (letter == ',' && depth == 0)
-      arguments.emplace_back();
-    else
-      arguments.back() += letter;
+/// As many on a line as fit; later lines line up with the first.
+std::string listAfter(const std::string &head, llvm::ArrayRef<std::string> items,
+                      StringRef indent) {
+  const std::string oneLine = head + "{" + llvm::join(items, ", ") + "}";
+  if (indent.size() + oneLine.size() + strlen(");") <= lineWidth)
+    return oneLine;
+  const std::string margin = indent.str() + std::string(head.find('(') + 1, ' ');
+  std::string result = StringRef(head).rtrim().str(), line = margin + "{";
+  for (const std::string &item : items) {
+    if (line.size() + item.size() + strlen("});") > lineWidth && &item != items.begin())
+      result += "\n" + StringRef(std::exchange(line, margin + " ")).rtrim().str();
+    line += item + (&item == &items.back() ? "" : ", ");
   }
-  for (std::string &argument : arguments) {
-    const StringRef text = StringRef(argument).trim();
-    argument = text.contains("'lambda") || text.contains("$_") ? "?" : renamedTypes(text);
-  }
-  StringRef base = qualified.substr(qualified.rfind(':') + 1);
-  base.consume_front("__device_stub__");
-  return (base + "<" + llvm::join(arguments, ", ") + ">").str();
-}
-
-void addClosures(const Host &host, const device::Type &type, std::set<unsigned> &numbers) {
-  if (!type.record)
-    return;
-  if (const auto found = host.closures.find(type.record); found != host.closures.end())
-    numbers.insert(found->second);
-  for (const device::Record::Field &field : type.record->fields)
-    addClosures(host, field.type, numbers);
+  return result + "\n" + line + "}";
 }
 
 class Stub {
 public:
   Stub(Host &host, const Function &function, const Declaration &declaration)
-      : host_(host), function_(function), declaration_(declaration), launch_(freeName("launch")),
-        instance_(freeName("instance")) {}
+      : host_(host), function_(function), declaration_(declaration), launch_(freeName("launch")) {}
 
   /// It is the first parameter, unless the function must keep its type.
   void addLaunchParameter() {
@@ -82,12 +50,14 @@ public:
     const std::string indent = indentation();
     std::vector<std::string> lines;
     if (host_.keepsKernelTypes)
-      lines.push_back("const ocl::Launch &" + launch_ + " = *ocl::currentLaunch;");
-    if (!function_.isTemplate && instances.size() == 1)
-      lines.push_back(enqueue(*instances.front()));
+      lines.push_back(indent + "const ocl::Launch &" + launch_ + " = *ocl::currentLaunch;");
+    static const llvm::Regex specialisation("^template *< *>");
+    if (instances.size() == 1 &&
+        (!function_.isTemplate || specialisation.match(host_.text(declaration_.span))))
+      lines.push_back(enqueue(*instances.front(), indent));
     else
       llvm::append_range(lines, choice(instances, indent));
-    host_.replace(declaration_.body, "{\n" + indent + llvm::join(lines, "\n" + indent) + "\n}");
+    host_.replace(declaration_.body, "{\n" + llvm::join(lines, "\n") + "\n}");
   }
 
 private:
@@ -136,56 +106,46 @@ private:
                                                             : launch_ + ".local()";
   }
 
-  std::string enqueue(const Kernel &kernel) {
+  std::string enqueue(const Kernel &kernel, StringRef indent) {
     if (!kernel.whyMissing.empty())
-      return "ocl::stop(" + quoted(kernel.whyMissing) + ");";
+      return indent.str() + "ocl::stop(" + quoted(kernel.whyMissing) + ");";
     std::vector<std::string> arguments = arguments_;
     for (const HiddenParameter &hidden : kernel.hidden)
       arguments.push_back(hiddenArgument(hidden));
-    return "ocl::enqueueKernel(" + quoted(kernel.name) + ", " + launch_ + ", {" +
-           llvm::join(arguments, ", ") + "});";
-  }
-
-  std::string condition(const device::Function &kernel) const {
-    const StringRef name = kernel.cxxName;
-    if (!function_.isTemplate)
-      return "strcmp(__func__, " + quoted(name.substr(name.rfind(':') + 1)) + ") == 0";
-    std::set<unsigned> closures;
-    for (const device::Variable *parameter : kernel.parameters)
-      addClosures(host_, parameter->type, closures);
-    std::string result = instance_ + ".is(" + quoted(instanceName(kernel)) + ")";
-    for (const unsigned number : closures)
-      result += " && " + instance_ + ".takesClosure(" + std::to_string(number) + ")";
-    return result;
+    const std::string head = "ocl::enqueueKernel(" + quoted(kernel.name) + ", " + launch_ + ", ";
+    return indent.str() + listAfter(head, arguments, indent) + ");";
   }
 
   /// For a template or a macro, which made any number of kernels of this text.
   std::vector<std::string> choice(llvm::ArrayRef<const Kernel *> instances,
                                   const std::string &indent) {
-    std::vector<std::string> lines{"const ocl::Instance " + instance_ + "([] {});"};
-    std::set<std::string> conditions;
-    for (const Kernel *kernel : instances) {
-      const std::string test = condition(*kernel->function);
-      if (!conditions.insert(test).second) {
-        const std::string why =
-            "the host cannot tell two instances of " + function_.name + " apart";
-        host_.rewriter.todo(declaration_.name, function_.name, why);
-        return {"ocl::stop(" + quoted(why) + ");"};
-      }
-      lines.push_back((conditions.size() > 1 ? "else if (" : "if (") + test + ")");
-      lines.push_back(indent + enqueue(*kernel));
+    const std::string instance = freeName("instance");
+    const auto tests = testsOfInstances(host_, declaration_, instances, instance);
+    if (!tests) {
+      const std::string why = "the host cannot tell two instances of " + function_.name + " apart";
+      host_.rewriter.todo(declaration_.name, function_.name, why);
+      return {indent + "ocl::stop(" + quoted(why) + ");"};
+    }
+    std::vector<std::string> lines;
+    if (tests->needsInstance)
+      lines.push_back(indent + "const ocl::Instance " + instance + "([] {});");
+    for (const auto &[index, kernel, condition] : llvm::enumerate(instances, tests->conditions)) {
+      lines.push_back(
+          (llvm::Twine(indent) + (index ? "else if (" : "if (") + condition + ")").str());
+      lines.push_back(enqueue(*kernel, indent + indent));
     }
     if (!instances.empty())
-      lines.emplace_back("else");
-    lines.push_back((instances.empty() ? "" : indent) + instance_ + ".missing();");
+      lines.push_back(indent + "else");
+    lines.push_back(indent + (instances.empty() ? "" : indent) +
+                    "ocl::noKernelFor(__PRETTY_FUNCTION__);");
     return lines;
   }
 
   Host &host_;
   const Function &function_;
   const Declaration &declaration_;
-  /// The names of its own variables.
-  std::string launch_, instance_;
+  /// The name of its ocl::Launch.
+  std::string launch_;
   std::vector<std::string> arguments_;
 };
 

@@ -88,7 +88,9 @@ void dropCast(Host &host, const Use &use, StringRef counterpart) {
   const Argument &first = use.call->arguments.front();
   const StringRef type = first.type;
   const bool isKernel = use.name == "cudaLaunchKernel";
-  const bool isAllocated = counterpart.starts_with("ocl::svmAlloc") && type.ends_with("**");
+  const bool isAllocated =
+      (counterpart.starts_with("ocl::svmAlloc") || counterpart == "ocl::kernelPointer") &&
+      type.ends_with("**");
   if (isKernel && type.ends_with("void *"))
     host.rewriter.todo(use.span, use.name,
                        "cudaLaunchKernel is given a pointer that has lost the kernel's type");
@@ -139,12 +141,16 @@ std::string includeLines(const Host &host, const File &file) {
   for (const StringRef header : host.headers)
     if (header != mathHeader || file.kind == File::Kind::CudaSource)
       lines += ("\n#include \"" + header + "\"").str();
-  const bool isTested = llvm::any_of(host.program.uses, [&](const Use &use) {
-    const auto row = findHostName(use.name);
-    return row && row->to == sourceMacro && !host.isGone(use.span);
-  });
-  if (isTested && file.kind == File::Kind::CudaSource)
+  const auto isUsed = [&](StringRef macro) {
+    return llvm::any_of(host.program.uses, [&](const Use &use) {
+      const auto row = findHostName(use.name);
+      return row && row->to == macro && !host.isGone(use.span);
+    });
+  };
+  if (isUsed(sourceMacro) && file.kind == File::Kind::CudaSource)
     lines += ("\n#define " + sourceMacro + " 1").str();
+  if (isUsed(versionMacro))
+    lines += ("\n#define " + versionMacro + " " + llvm::Twine(host.program.cudaVersion)).str();
   return lines;
 }
 
