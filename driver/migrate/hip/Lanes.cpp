@@ -3,6 +3,8 @@
 
 #include "driver/migrate/model/DeviceQueries.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace opencuda::migrate::hip {
 namespace {
 
@@ -35,36 +37,66 @@ bool soundsLikeWarps(StringRef name) {
          name.contains("Lane") || name.contains_insensitive("_lane");
 }
 
-/// `s[i] += s[i + 16]` on memory that threads share. Gives the element that it writes.
-const Expression *findExchange(const Statement &statement) {
-  const Expression *found = nullptr;
-  forEachExpression(statement, [&](const Expression &write) {
-    if (write.kind != Kind::Assign || write.operands[0].kind != Kind::Index)
-      return;
-    const Expression &element = write.operands[0];
-    const device::Variable *array = withoutCasts(element.operands[0]).variable;
-    if (!array || (!element.type.isVolatile && array->space != Space::Shared &&
-                   array->space != Space::DynamicShared))
-      return;
-    const auto readsNeighbour = [&](const Expression &read) {
-      if (read.kind != Kind::Index || withoutCasts(read.operands[0]).variable != array)
-        return false;
-      const Expression &index = withoutCasts(read.operands[1]);
-      const Expression &own = withoutCasts(element.operands[1]);
-      return index.kind == Kind::Binary && own.variable &&
-             withoutCasts(index.operands[0]).variable == own.variable;
-    };
-    if (anyExpression(write.operands[1], readsNeighbour))
-      found = &element;
-  });
-  return found;
-}
+/// Finds `s[i] += s[i + 2]; s[i] += s[i + 1];` on memory that threads share: a thread reads what
+/// its neighbour has just written, with no barrier between.
+class LockstepFinder {
+public:
+  std::vector<Span> findIn(const std::vector<Statement> &body) {
+    walk(body);
+    return found_;
+  }
 
-bool synchronises(const Statement &statement) {
-  return anyExpression(statement, [](const Expression &each) {
-    return each.kind == Kind::Call || isIntrinsic(each, "__sync");
-  });
-}
+private:
+  /// Of one array and one index variable.
+  struct Progress {
+    bool hasReadNeighbour = false;
+    std::optional<Span> write;
+  };
+
+  void walk(const std::vector<Statement> &list) {
+    for (const Statement &statement : list) {
+      if (statement.value)
+        forEachExpression(*statement.value, [&](const Expression &each) { visit(each); });
+      walk(statement.body);
+      // A loop's next turn follows this one. Without `volatile` it is likely one thread's work.
+      if ((statement.kind == Statement::Kind::For || statement.kind == Statement::Kind::While) &&
+          !isRepeating_) {
+        const llvm::SaveAndRestore repeating(isRepeating_, true);
+        walk(statement.body);
+      }
+      walk(statement.otherwise);
+    }
+  }
+
+  void visit(const Expression &expression) {
+    if (expression.kind == Kind::Call || isIntrinsic(expression, "__sync"))
+      return progress_.clear();
+    const bool writes = expression.kind == Kind::Assign;
+    const Expression &element = writes ? expression.operands[0] : expression;
+    if (element.kind != Kind::Index)
+      return;
+    const device::Variable *array = withoutCasts(element.operands[0]).variable;
+    const bool isShared =
+        array && (array->space == Space::Shared || array->space == Space::DynamicShared);
+    if (!element.type.isVolatile && (!isShared || isRepeating_))
+      return;
+    const Expression &index = withoutCasts(element.operands[1]);
+    if (writes && index.variable) {
+      Progress &progress = progress_[{array, index.variable}];
+      if (progress.hasReadNeighbour || element.type.isVolatile)
+        progress.write = progress.write.value_or(element.place);
+    } else if (!writes && index.kind == Kind::Binary) {
+      Progress &progress = progress_[{array, withoutCasts(index.operands[0]).variable}];
+      progress.hasReadNeighbour = true;
+      if (progress.write)
+        found_.push_back(*progress.write);
+    }
+  }
+
+  std::map<std::pair<const device::Variable *, const device::Variable *>, Progress> progress_;
+  std::vector<Span> found_;
+  bool isRepeating_ = false;
+};
 
 class LaneFinder {
 public:
@@ -122,7 +154,10 @@ private:
     const std::vector<const device::Function *> functions = reachableFrom(kernel);
     bool hasWarpCode = false;
     for (const device::Function *function : functions) {
-      hasWarpCode |= checkLockstep(function->body);
+      for (const Span place : LockstepFinder().findIn(function->body)) {
+        warn(place, "sharing memory without a barrier");
+        hasWarpCode = true;
+      }
       hasWarpCode |= anyExpression(function->body,
                                    [&](const Expression &each) { return isWrittenWarpCode(each); });
     }
@@ -133,25 +168,6 @@ private:
       }
       checkNames(function->body);
     }
-  }
-
-  /// Threads that read what their neighbours have just written, with no barrier between.
-  bool checkLockstep(const std::vector<Statement> &list) {
-    bool found = false;
-    const Expression *pending = nullptr;
-    for (const Statement &statement : list) {
-      const Expression *exchange = synchronises(statement) ? nullptr : findExchange(statement);
-      const bool isLoop =
-          statement.kind == Statement::Kind::For || statement.kind == Statement::Kind::While;
-      if (exchange && !found && (pending || (isLoop && exchange->type.isVolatile))) {
-        warn((pending ? pending : exchange)->place, "sharing memory without a barrier");
-        found = true;
-      }
-      pending = exchange;
-      found |= checkLockstep(statement.body);
-      found |= checkLockstep(statement.otherwise);
-    }
-    return found;
   }
 
   void checkNumbers(const Expression &expression) {
@@ -203,8 +219,10 @@ private:
         forEachExpression(*each.value, [&](const Expression &part) { checkNumbers(part); });
     });
     forEachExpression(body, [&](const Expression &each) {
-      if (each.kind == Kind::Constant && isNumber(each, 32) && soundsLikeWarps(each.text))
-        warn(each.place, "`" + each.text + "`");
+      for (const Expression &operand : each.operands)
+        if (const StringRef name = withoutCasts(operand).text;
+            each.kind != Kind::Cast && isNumber(operand, 32) && soundsLikeWarps(name))
+          warn(each.place, "`" + name + "`");
     });
   }
 

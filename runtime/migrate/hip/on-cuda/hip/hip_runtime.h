@@ -23,11 +23,32 @@
 #define HIP_SYMBOL(name) name
 #define maxSharedMemoryPerMultiProcessor sharedMemPerMultiprocessor
 
-// HIP's shuffles have no mask: all lanes take part.
-#define __shfl(...) __shfl_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(0xffffffff, __VA_ARGS__)
+// HIP's shuffles have no mask: all lanes take part. CUDA's headers have taken their names.
+#ifdef __CUDACC__
+#define __shfl hipShuffle
+template <typename T>
+__device__ auto __shfl(T value, int lane, int width = 32) -> decltype(+value) {
+  return __shfl_sync(0xffffffff, +value, lane, width);
+}
+
+#define __shfl_up hipShuffleUp
+template <typename T>
+__device__ auto __shfl_up(T value, unsigned delta, int width = 32) -> decltype(+value) {
+  return __shfl_up_sync(0xffffffff, +value, delta, width);
+}
+
+#define __shfl_down hipShuffleDown
+template <typename T>
+__device__ auto __shfl_down(T value, unsigned delta, int width = 32) -> decltype(+value) {
+  return __shfl_down_sync(0xffffffff, +value, delta, width);
+}
+
+#define __shfl_xor hipShuffleXor
+template <typename T>
+__device__ auto __shfl_xor(T value, int laneMask, int width = 32) -> decltype(+value) {
+  return __shfl_xor_sync(0xffffffff, +value, laneMask, width);
+}
+#endif
 
 #ifndef __cplusplus
 #undef hipHostMalloc
