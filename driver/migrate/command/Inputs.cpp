@@ -49,6 +49,17 @@ bool isIncludedBy(const FoundSource &source, const FoundSource &other) {
              .match(other.text);
 }
 
+/// A folder that was named may hold projects, each with an include folder of its own.
+std::vector<std::string> nestedIncludeFlags(StringRef file, ArrayRef<std::string> named) {
+  std::vector<std::string> flags;
+  for (const StringRef top : named)
+    for (StringRef folder = path::parent_path(file);
+         folder.starts_with(top) && folder.size() > top.size(); folder = path::parent_path(folder))
+      if (const std::string include = joinPath(folder, "include"); fs::is_directory(include))
+        flags.push_back("-I" + include);
+  return flags;
+}
+
 Expected<std::vector<Unit>> findUnits(const InputRequest &request,
                                       std::vector<std::string> &linkFlags) {
   for (const std::string &given : request.paths)
@@ -61,8 +72,17 @@ Expected<std::vector<Unit>> findUnits(const InputRequest &request,
     return project.takeError();
   linkFlags = project->linkFlags;
   llvm::append_range(project->compileFlags, request.flags);
-  return unitsOfFiles(project->sources.empty() ? project->cudaHeaders : project->sources,
-                      project->compileFlags);
+  std::vector<Unit> units;
+  for (const std::string &file :
+       project->sources.empty() ? project->cudaHeaders : project->sources) {
+    std::vector<std::string> flags = project->compileFlags;
+    llvm::append_range(flags, nestedIncludeFlags(file, request.paths));
+    auto unit = unitsOfFiles(file, flags);
+    if (!unit)
+      return unit;
+    llvm::append_range(units, *unit);
+  }
+  return units;
 }
 
 Expected<std::vector<FoundSource>> readSources(ArrayRef<Unit> units) {

@@ -42,10 +42,15 @@ json::Array toJson(ArrayRef<std::string> paths) {
   return json::Array(llvm::map_range(paths, jsonText));
 }
 
+/// No more than Markdown needs, so that names can still be searched for.
 std::string escaped(StringRef text) {
   std::string result;
-  for (const char letter : text) {
-    if (StringRef("\\`*_<[|").contains(letter))
+  bool isCode = false;
+  for (const auto &[at, letter] : llvm::enumerate(text)) {
+    isCode ^= letter == '`';
+    const bool endsEmphasis =
+        letter == '_' && text.substr(at).ltrim('_').take_while(llvm::isAlnum).empty();
+    if (letter == '|' || (!isCode && (endsEmphasis || StringRef("\\*<[").contains(letter))))
       result += '\\';
     result += letter == '\n' ? ' ' : letter;
   }

@@ -6,6 +6,9 @@ source "$(dirname "$0")/sources.bash"
 write_program "my work/one/first try.cu" 'puts(argv[argc - 1]);'
 write_program "my work/two/main.cu" 'int shared(void); printf("%d\n", shared());'
 echo "int shared() { return 7; }" >"my work/lib.cpp"
+mkdir "my work/two/include"
+touch "my work/two/include/own.h"
+echo '#include "own.h"' >>"my work/two/main.cu"
 write_program "my work/three/main.cu" 'mistake'
 expect_status 1 opencuda migrate -i "my work" -o out -t hip
 succeeds jq -e '.programs | map([.folder, .error != null]) ==
