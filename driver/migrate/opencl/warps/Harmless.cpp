@@ -31,6 +31,9 @@ Harmless::Harmless(const std::deque<Function> &functions, const Uniformity &unif
     if (isLoop(statement) &&
         (!uniformity.collectives().contains(function) || uniformity.diverges(statement)))
       return true;
+    // Such a branch may gain an assertion.
+    if (uniformity.diverges(statement) && uniformity.collectives().occurIn(statement.body))
+      return true;
     return llvm::any_of(std::array{&statement.value, &statement.step}, [&](const auto *part) {
       return *part && !expression(**part, [](const Variable &) { return true; });
     });

@@ -1,4 +1,5 @@
-// The OpenCL C functions that stand for intrinsics. Only those that a program calls are written out.
+// The OpenCL C functions that stand for intrinsics. Only those that a program calls are written
+// out.
 #include "driver/migrate/opencl/warps/Tables.h"
 
 namespace opencuda::migrate::opencl {
@@ -12,6 +13,26 @@ constexpr Helper helpers[] = {
     {"cuda_mul_rn_@T", R"(
 // A function, so that the product is never fused with a sum.
 @T cuda_mul_rn_@T(@T a, @T b) { return a * b; }
+)"},
+    {"cuda_invert_erf_@T", R"(
+// The x at which erf is `y`, by Newton's method. `rest` is 1 - |y|, which keeps the tails accurate.
+@T cuda_invert_erf_@T(@T y, @T rest) {
+  if (!(rest > 0))
+    return rest == 0 ? copysign((@T)INFINITY, y) : NAN;
+  const bool isTail = rest < 0.5f;
+  @T x = isTail ? sqrt(-log(rest)) : 0;
+  for (int step = 0; step < 8; ++step) {
+    const @T slope = M_2_SQRTPI_F * exp(-x * x);
+    x += (isTail ? log(erfc(x) / rest) * erfc(x) : fabs(y) - erf(x)) / slope;
+  }
+  return copysign(x, y);
+}
+)"},
+    {"cuda_erfinv_@T", R"(
+@T cuda_erfinv_@T(@T y) { return cuda_invert_erf_@T(y, 1 - fabs(y)); }
+)"},
+    {"cuda_erfcinv_@T", R"(
+@T cuda_erfcinv_@T(@T y) { return cuda_invert_erf_@T(1 - y, fmin(y, 2 - y)); }
 )"},
     {"cuda_mul24", R"(
 // Unlike mul24, this ignores the top eight bits of each operand.

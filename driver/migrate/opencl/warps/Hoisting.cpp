@@ -21,6 +21,16 @@ Expression asCondition(Expression value) {
   return makeCast(std::move(value), boolType());
 }
 
+/// Whether it is a guard of `flag` that more statements can join.
+bool staysOpen(const Statement &statement, const Variable &flag) {
+  return statement.kind == Statement::Kind::If && statement.value->variable == &flag &&
+         statement.otherwise.empty() &&
+         llvm::none_of(statement.body, [](const Statement &each) { return each.variable; }) &&
+         !anyExpression(statement.body, [&](const Expression &each) {
+           return isWrite(each) && each.operands[0].variable == &flag;
+         });
+}
+
 } // namespace
 
 Expression both(Flag flag, Expression condition) {
@@ -67,6 +77,10 @@ void guard(Flag flag, Statements statements, Statements &out) {
     return;
   }
   Statement &first = statements.front();
+  if (!out.empty() && staysOpen(out.back(), *flag) && !first.comments.followsBlankLine) {
+    llvm::append_range(out.back().body, std::move(statements));
+    return;
+  }
   if (statements.size() == 1 && first.kind == Statement::Kind::If && first.otherwise.empty()) {
     first.value = both(flag, std::move(*first.value));
     out.push_back(std::move(first));
@@ -74,6 +88,8 @@ void guard(Flag flag, Statements statements, Statements &out) {
   }
   Comments comments{.before = std::exchange(first.comments.before, {}),
                     .followsBlankLine = std::exchange(first.comments.followsBlankLine, false)};
+  // Else the printer would keep the braces that stood before it.
+  first.place = {};
   out.push_back(makeIf(makeVariable(*flag), std::move(statements)));
   out.back().comments = std::move(comments);
 }

@@ -15,6 +15,10 @@ bool isVolatile(const Expression &place) {
   return place.type.isVolatile && isPlace(place);
 }
 
+bool mayReadVolatile(const Expression &value) {
+  return anyExpression(value, [](const Expression &e) { return isVolatile(e) || e.function; });
+}
+
 bool isBarrier(const Statement &statement) {
   return statement.kind == Statement::Kind::Evaluate && findCollective(*statement.value) &&
          statement.value->type.kind == Type::Kind::Void;
@@ -126,23 +130,30 @@ private:
       out.push_back(makeEvaluate(makeIntrinsic("__syncwarp", voidType(), {makeFullMask()})));
   }
 
+  static void store(Expression write, Statements &out) {
+    synchronise(out);
+    out.push_back(makeEvaluate(std::move(write)));
+    synchronise(out);
+  }
+
   /// Moves the stores of a chain of assignments to `out`, and says whether the outermost was one.
   bool splitStores(Expression &expression, bool isUsed, Statements &out) {
     if (expression.kind == Expression::Kind::Assign || expression.kind == Expression::Kind::Cast)
       splitStores(expression.operands.back(), true, out);
     if (!isLockstepStore(expression) || (isUsed && expression.kind == Expression::Kind::Postfix))
       return false;
+    // Each lane may update a place of its own, once the others have read it.
+    if (!isUsed && !mayReadVolatile(expression.operands.back())) {
+      store(std::exchange(expression, makeBool(false)), out);
+      return true;
+    }
     std::optional<Expression> value = storedValue(expression);
     if (!value)
       return false;
-    if (isUsed || anyExpression(*value, [](auto &e) { return isVolatile(e) || e.function; })) {
-      const Variable &next = locals_.addConstant("next", value->type);
-      out.push_back(makeDeclare(next, std::exchange(*value, makeVariable(next))));
-    }
-    synchronise(out);
-    out.push_back(makeEvaluate(makeAssign(expression.operands[0], *value)));
-    synchronise(out);
-    expression = isUsed ? *value : makeBool(false);
+    const Variable &next = locals_.addConstant("next", value->type);
+    out.push_back(makeDeclare(next, std::move(*value)));
+    store(makeAssign(expression.operands[0], makeVariable(next)), out);
+    expression = makeVariable(next);
     return true;
   }
 

@@ -13,23 +13,31 @@ bool isSame(const Expression &a, const Expression &b) {
          llvm::equal(a.operands, b.operands, isSame);
 }
 
-/// Whether its mask may name lanes of the other branch. One that is computed is taken to name the
-/// lanes of its own.
-bool mayReachOut(const Expression &call) {
-  const Collective *collective = findCollective(call);
-  if (!collective || !collective->isOfWarp)
-    return collective;
-  // The ballots that stand for __activemask have no place.
-  return !call.place.empty() && !call.operands.empty() &&
-         !anyExpression(call.operands[0], [](const Expression &each) {
-           return each.kind == Expression::Kind::Builtin ||
-                  (each.variable && !each.variable->type.isConst);
-         });
+/// The collectives that the passes add have no place, and wait for no lane.
+bool mayMeet(const Expression &call) {
+  return findCollective(call) && !call.place.empty() && call.text != "__activemask";
+}
+
+bool isFullMask(const Expression &mask) {
+  if (mask.kind == Expression::Kind::Cast)
+    return isFullMask(mask.operands[0]);
+  if (mask.kind == Expression::Kind::Unary)
+    return mask.operands[0].text == (mask.text == "~" ? "0" : "1");
+  return uint32_t(mask.integer) == UINT32_MAX;
+}
+
+/// How surely it waits for the threads of another branch.
+enum class Reach { SomeLanes, Warp, Group };
+
+Reach reachOf(const Expression &call) {
+  if (!findCollective(call)->isOfWarp)
+    return Reach::Group;
+  return isFullMask(call.operands[0]) ? Reach::Warp : Reach::SomeLanes;
 }
 
 void collectCalls(const Statements &statements, std::vector<const Expression *> &calls) {
   forEachExpression(statements, [&](const Expression &each) {
-    if (mayReachOut(each))
+    if (mayMeet(each))
       calls.push_back(&each);
   });
 }
@@ -38,7 +46,8 @@ std::vector<const Expression *> callsBehind(const Statements &statements) {
   const Function holder{.body = statements};
   std::vector<const Expression *> calls;
   collectCalls(statements, calls);
-  for (const Function *callee : llvm::drop_end(reachableFrom(holder)))
+  const std::vector<const Function *> reached = reachableFrom(holder);
+  for (const Function *callee : llvm::drop_end(reached))
     collectCalls(callee->body, calls);
   return calls;
 }
@@ -61,7 +70,7 @@ std::optional<std::vector<Site>> sitesIn(Statements &statements, const Functions
       continue;
     const bool isSimple =
         statement.kind == Statement::Kind::Declare || statement.kind == Statement::Kind::Evaluate;
-    if (!isSimple || calls.size() > 1 || !mayReachOut(*calls[0]))
+    if (!isSimple || calls.size() > 1 || !mayMeet(*calls[0]))
       return std::nullopt;
     sites.push_back({index, calls[0]});
   }
@@ -121,23 +130,29 @@ std::optional<Statement> assertNoMeeting(const Branch &first, const Branch &seco
   const Expression *shared = nullptr;
   for (const Expression *a : left)
     for (const Expression *b : right)
-      if (a->text == b->text && !a->place.empty() && !b->place.empty() &&
-          (!shared || !findCollective(*a)->isOfWarp))
-        shared = a;
+      if (const Expression *lesser = reachOf(*a) < reachOf(*b) ? a : b;
+          a->text == b->text && (!shared || reachOf(*lesser) > reachOf(*shared)))
+        shared = lesser;
   if (!shared)
     return std::nullopt;
 
-  const bool isOfWarp = findCollective(*shared)->isOfWarp;
-  const auto takes = [&](const Branch &branch) {
-    Expression flag = makeVariable(*branch.flag);
-    return isOfWarp ? makeCast(makeBallot(flag), boolType()) : makeGroupAny(flag);
-  };
-  const std::string rule =
-      std::string("all threads of a ") + (isOfWarp ? "warp" : "block") + " take the same branch";
+  const Reach reach = reachOf(*shared);
+  const std::string rule = std::string("all threads of a ") +
+                           (reach == Reach::Group  ? "block"
+                            : reach == Reach::Warp ? "warp"
+                                                   : "mask") +
+                           " take the same branch";
   notes.push_back({Note::Kind::Warning, place, shared->text,
                    shared->text +
                        " is in both branches, which OpenCL runs in turn, so the kernel " +
-                       "asserts that " + rule});
+                       (reach == Reach::SomeLanes ? "assumes" : "asserts") + " that " + rule});
+  if (reach == Reach::SomeLanes)
+    return std::nullopt;
+
+  const auto takes = [&](const Branch &branch) {
+    Expression flag = makeVariable(*branch.flag);
+    return reach == Reach::Warp ? makeCast(makeBallot(flag), boolType()) : makeGroupAny(flag);
+  };
   // A sum, since every work-item must evaluate both sides.
   Expression isWhole = makeBinary("<",
                                   makeBinary("+", makeCast(takes(first), integerType()),

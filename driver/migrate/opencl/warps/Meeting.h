@@ -18,7 +18,7 @@ std::optional<Statements> interleave(Branch first, Branch second, const Function
                                      Locals &locals);
 
 /// An assertion that no warp, or no group, is split between branches whose collectives would then
-/// meet. Unset if they cannot.
+/// meet, and a warning. Unset if they cannot, or if that depends on their masks.
 std::optional<device::Statement> assertNoMeeting(const Branch &first, const Branch &second,
                                                  Span place, std::vector<Note> &notes);
 

@@ -112,7 +112,12 @@ private:
     } else if (hasValue) {
       exit.value = makeZero(type);
     }
-    sequence(rest, out);
+    Statements statements = rest.vec();
+    if (returnsEarly && last.kind == Return) {
+      statements.back().kind = Evaluate;
+      statements.back().value = makeAssign(*exit.value, *last.value);
+    }
+    sequence(statements, out);
 
     const bool isTailHarmless = !returnsEarly && llvm::all_of(tail, [&](const Statement &each) {
       return each.body.empty() && each.kind != If && !isLoop(each) &&
@@ -168,13 +173,14 @@ private:
     each.comments = {};
     if (each.kind == Evaluate) {
       hoister_.evaluate(std::move(*each.value), flag(), out);
-    } else if (each.kind == Return && flag()) {
-      each.value = hoister_.hoist(std::move(*each.value), flag(), out);
-      scopes_.appendGuarded(each, out);
     } else if (isLoop(each)) {
       loop(std::move(each), out);
     } else if (each.kind == Switch && (flag() || uniformity_.diverges(each))) {
       divergentSwitch(each, out);
+    } else if ((each.kind == If || each.kind == Return) && flag() &&
+               !collectives_.occurIn(each.body) && !collectives_.occurIn(each.otherwise)) {
+      each.value = hoister_.hoist(std::move(*each.value), flag(), out);
+      scopes_.appendGuarded(each, out);
     } else if (each.kind == If &&
                (uniformity_.diverges(each) || (flag() && !harmless_.expression(*each.value)))) {
       divergentIf(each, out);

@@ -27,7 +27,8 @@ bool isSourceOfVariation(const Expression &expression) {
     return collective->isOfWarp && !collective->resultName.empty();
   if (expression.kind == Expression::Kind::Intrinsic)
     return expression.text != "__ldg" && expression.type.kind != Type::Kind::Void &&
-           llvm::any_of(expression.operands, [](auto &each) { return isPointer(each.type); });
+           (expression.operands.empty() ||
+            llvm::any_of(expression.operands, [](auto &each) { return isPointer(each.type); }));
   return readsChangingMemory(expression);
 }
 

@@ -1,4 +1,5 @@
-// Intrinsics that OpenCL C lacks or spells otherwise, against values worked out from CUDA's manuals.
+// Intrinsics that OpenCL C lacks or spells otherwise, against values worked out from CUDA's
+// manuals.
 #include <cstdio>
 #include <cuda_fp16.h>
 
@@ -31,6 +32,11 @@ __global__ void scalars(int one, const float *table) {
   EXPECT(__float_as_int(1.0f * one) == 0x3f800000 && __double2hiint(1.0 * one) == 0x3ff00000);
   EXPECT(__hiloint2double(0x40000000, one - 1) == 2 && __ldg(table + one) == 20);
   EXPECT(fabsf(norm3df(2 * one, 3, 6) - 7) < 1e-5f && fabs(rcbrt(8.0 * one) - 0.5) < 1e-12);
+  EXPECT(fabs(normcdfinv(0.975 * one) - 1.959963984540054) < 1e-13);
+  EXPECT(fabsf(erfinvf(-0.1f * one) + 0.08885599f) < 1e-7f);
+  EXPECT(fabs(erfc(erfcinv(1e-30 * one)) / 1e-30 - 1) < 1e-12);
+  const long long start = clock64();
+  EXPECT(clock64() >= start);
 
   // Fused, the product's last bit would survive.
   const float near = 1 + one / 4096.0f;
