@@ -43,6 +43,12 @@ const Collective *findCollective(const Expression &expression) {
   return row == std::end(collectives) ? nullptr : row;
 }
 
+bool isShortCircuit(const Expression &expression) {
+  return expression.kind == Expression::Kind::Conditional ||
+         (expression.kind == Expression::Kind::Binary &&
+          (expression.text == "&&" || expression.text == "||"));
+}
+
 Expression makeFullMask() {
   return {.type = unsignedType(), .text = "0xffffffff", .integer = UINT32_MAX};
 }
@@ -65,6 +71,18 @@ FunctionsWith::FunctionsWith(const std::deque<Function> &functions, Test test) :
       if (occurIn(function.body))
         functions_.insert(&function);
   }
+}
+
+bool FunctionsWith::areChosenBy(const Expression &expression) const {
+  return isShortCircuit(expression) &&
+         llvm::any_of(llvm::drop_begin(expression.operands),
+                      [&](const Expression &side) { return occurIn(side); });
+}
+
+llvm::ArrayRef<Statement> FunctionsWith::throughLast(llvm::ArrayRef<Statement> statements) const {
+  while (!statements.empty() && !occurIn(statements.back()))
+    statements = statements.drop_back();
+  return statements;
 }
 
 } // namespace opencuda::migrate::opencl

@@ -23,6 +23,10 @@ struct Collective {
 /// Null unless it is a collective intrinsic.
 const Collective *findCollective(const device::Expression &expression);
 
+inline bool isCollective(const device::Expression &each) { return findCollective(each); }
+/// &&, || or ?:, which evaluate some operands only if the first one says so.
+bool isShortCircuit(const device::Expression &expression);
+
 device::Expression makeFullMask();
 /// Of the whole warp.
 device::Expression makeBallot(device::Expression condition);
@@ -42,6 +46,11 @@ public:
   template <class Root> bool occurIn(const Root &root) const {
     return device::anyExpression(root, [&](const auto &each) { return matches(each); });
   }
+
+  /// Whether it is a short circuit that may skip one.
+  bool areChosenBy(const device::Expression &expression) const;
+  /// Up to the last statement that has one.
+  llvm::ArrayRef<device::Statement> throughLast(llvm::ArrayRef<device::Statement> statements) const;
 
 private:
   Test test_;

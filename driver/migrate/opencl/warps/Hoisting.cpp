@@ -193,9 +193,7 @@ Expression Hoister::hoist(Expression expression, Flag flag, Statements &out) {
     evaluate(std::move(expression.operands[0]), flag, out);
     return hoist(std::move(expression.operands[1]), flag, out);
   }
-  if (isShortCircuit(expression) &&
-      llvm::any_of(llvm::drop_begin(expression.operands),
-                   [&](const Expression &side) { return collectives.occurIn(side); }))
+  if (collectives.areChosenBy(expression))
     return hoistShortCircuit(std::move(expression), flag, out);
   for (Expression &operand : expression.operands)
     operand = hoist(std::move(operand), flag, out);

@@ -5,6 +5,7 @@
 #include "driver/migrate/opencl/warps/Halves.h"
 #include "driver/migrate/opencl/warps/Locals.h"
 #include "driver/migrate/opencl/warps/Lockstep.h"
+#include "driver/migrate/opencl/warps/Pocl.h"
 #include "driver/migrate/opencl/warps/Predication.h"
 
 #include <map>
@@ -93,6 +94,7 @@ Lowered lower(const Module &module) {
   synchroniseVolatileStores(module, lowered);
   predicateCollectives(module, lowered);
   passLanes(module, lowered);
+  lowered.preamble = workAroundPocl(lowered.functions);
   for (Function &function : lowered.functions)
     forEachExpression(function.body, lowerHalf);
   return lowered;

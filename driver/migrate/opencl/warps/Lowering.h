@@ -16,6 +16,8 @@ struct Lowered {
   std::deque<device::Function> functions;
   /// The new ones, shared ones among them. All else that the functions name is still the module's.
   std::deque<device::Variable> locals;
+  /// OpenCL C that must come before all functions; often empty.
+  std::string preamble;
   /// Warnings. What cannot be translated is an Unsupported expression.
   std::vector<Note> notes;
 };

@@ -35,7 +35,7 @@ public:
   /// `active` is the parameter that holds the caller's flag, if it has one.
   Statements function(Statements body, const Type &result, Variable *active) {
     foldIntoElse(body);
-    const List head = throughLastCollective(body), tail = List(body).drop_front(head.size());
+    const List head = collectives_.throughLast(body), tail = List(body).drop_front(head.size());
     const List plain = head.take_until(
         [&](const Statement &each) { return active || uniformity_.divergentJumps(each).returns; });
     Statements out = sequence(plain);
@@ -49,12 +49,6 @@ public:
 
 private:
   Flag flag() const { return scopes_.flag(); }
-
-  List throughLastCollective(List statements) const {
-    while (!statements.empty() && !collectives_.occurIn(statements.back()))
-      statements = statements.drop_back();
-    return statements;
-  }
 
   /// After a branch that returns, the rest is its `else`, whose collectives may meet the branch's.
   void foldIntoElse(Statements &body) const {
@@ -131,7 +125,7 @@ private:
 
   /// What follows the last collective of a whole scope can be guarded with its declarations.
   void sequence(List statements, Statements &out, bool isWhole = true) {
-    const size_t open = isWhole ? throughLastCollective(statements).size() : statements.size();
+    const size_t open = isWhole ? collectives_.throughLast(statements).size() : statements.size();
     size_t done = 0;
     for (const auto &[index, each] : llvm::enumerate(statements.take_front(open))) {
       if (!collectives_.occurIn(each) && (each.kind != Declare || !flag()))
@@ -279,7 +273,7 @@ private:
       divergentLoop(each, out);
       return;
     }
-    const List head = throughLastCollective(each.body);
+    const List head = collectives_.throughLast(each.body);
     scopes_.enter(Scopes::Kind::Breakable, nullptr);
     each.body = iteration(each.body, flag() ? jumpsOutOf(head).continues
                                             : uniformity_.divergentJumps(head).continues);

@@ -45,12 +45,6 @@ bool isLoop(const Statement &statement) {
   return statement.kind == For || statement.kind == While || statement.kind == DoWhile;
 }
 
-bool isShortCircuit(const Expression &expression) {
-  return expression.kind == Expression::Kind::Conditional ||
-         (expression.kind == Expression::Kind::Binary &&
-          (expression.text == "&&" || expression.text == "||"));
-}
-
 Jumps jumpsOutOf(llvm::ArrayRef<Statement> statements) {
   using enum Statement::Kind;
   Jumps sum;
@@ -63,8 +57,7 @@ Jumps jumpsOutOf(llvm::ArrayRef<Statement> statements) {
 }
 
 Uniformity::Uniformity(const std::deque<Function> &functions)
-    : functions_(functions),
-      collectives_(functions, [](const Expression &e) { return findCollective(e) != nullptr; }),
+    : functions_(functions), collectives_(functions, isCollective),
       sources_(functions, isSourceOfVariation) {
   for (const Function &function : functions)
     forEachExpression(function.body, [&](const Expression &e) { original_.insert(e.variable); });
@@ -80,9 +73,7 @@ bool Uniformity::varies(const Expression &expression) const {
 
 bool Uniformity::hasDivergentCollective(const Expression &expression) const {
   return anyExpression(expression, [&](const Expression &each) {
-    return isShortCircuit(each) && varies(each.operands[0]) &&
-           llvm::any_of(llvm::drop_begin(each.operands),
-                        [&](const Expression &side) { return collectives_.occurIn(side); });
+    return collectives_.areChosenBy(each) && varies(each.operands[0]);
   });
 }
 

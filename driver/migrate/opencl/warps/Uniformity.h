@@ -13,8 +13,6 @@ struct Jumps {
 };
 
 bool isLoop(const device::Statement &statement);
-/// &&, || or ?:, which evaluate some operands only if the first one says so.
-bool isShortCircuit(const device::Expression &expression);
 Jumps jumpsOutOf(llvm::ArrayRef<device::Statement> statements);
 
 class Uniformity {
