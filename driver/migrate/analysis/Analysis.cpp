@@ -170,7 +170,7 @@ private:
 
 } // namespace
 
-llvm::Expected<Program> analyse(std::vector<Unit> units, StringRef root) {
+llvm::Expected<Program> analyse(const std::vector<Unit> &units, StringRef root) {
   auto scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();

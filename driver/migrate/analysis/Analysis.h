@@ -8,6 +8,6 @@ namespace opencuda::migrate {
 
 /// Files keep their paths below `root`; headers from elsewhere get folders of their own. A source
 /// that does not parse is an error, and the compiler's messages go to standard error.
-llvm::Expected<Program> analyse(std::vector<Unit> units, llvm::StringRef root);
+llvm::Expected<Program> analyse(const std::vector<Unit> &units, llvm::StringRef root);
 
 } // namespace opencuda::migrate

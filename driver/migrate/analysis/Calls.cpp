@@ -60,13 +60,13 @@ std::optional<FunctionId> Calls::functionNamedBy(const Expr &expression) {
 }
 
 /// It stops at a cast that a macro hides, since the core must be a piece of the call's text.
-const Expr &Calls::findCore(const Expr &written, const Reading &whole, Span &span) {
-  const Expr *inner = insideCastOrParentheses(written);
+const Expr *Calls::findCore(const Expr *written, const Reading &whole, Span &span) {
+  const Expr *inner = insideCastOrParentheses(*written);
   const Reading reading = inner ? pass_.places.within(inner->getSourceRange(), whole) : Reading();
   if (!reading.isExact)
     return written;
   span = reading.span;
-  return findCore(asWritten(*inner), whole, span);
+  return findCore(&asWritten(*inner), whole, span);
 }
 
 Argument Calls::describeArgument(const Expr &given, const Reading &whole) {
@@ -83,7 +83,7 @@ Argument Calls::describeArgument(const Expr &given, const Reading &whole) {
   argument.writtenType =
       pass_.names.spell(written->getType().getCanonicalType().getUnqualifiedType());
 
-  const Expr &core = findCore(*written, whole, argument.core);
+  const Expr &core = *findCore(written, whole, argument.core);
   const Expr *operand = addressed(core);
   if (operand)
     if (const Reading reading = pass_.places.within(operand->getSourceRange(), whole);

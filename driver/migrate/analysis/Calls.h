@@ -21,7 +21,7 @@ public:
 
 private:
   Argument describeArgument(const clang::Expr &argument, const Reading &whole);
-  const clang::Expr &findCore(const clang::Expr &written, const Reading &whole, Span &span);
+  const clang::Expr *findCore(const clang::Expr *written, const Reading &whole, Span &span);
 
   const Pass &pass_;
   Declarations &declarations_;

@@ -100,7 +100,7 @@ void FileTable::makeSource(FileId file, Settings settings) {
         given = realPath(given);
   for (const std::string &folder :
        llvm::concat<std::string>(settings.folders, settings.systemFolders))
-    if (holdsRuntimeHeader(folder))
+    if (holdsRuntimeHeader(folder) && !isBelow(paths_[file], folder))
       addToolkitFolder(folder);
   for (const std::string &folder : settings.folders)
     if (fs::is_directory(folder) && !isCudaHeader(folder, /*isSystem=*/false) &&

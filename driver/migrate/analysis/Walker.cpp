@@ -219,6 +219,14 @@ public:
     return true;
   }
 
+  bool VisitOffsetOfExpr(OffsetOfExpr *offset) override {
+    for (unsigned index = 0; index < offset->getNumComponents(); ++index)
+      if (const OffsetOfNode &part = offset->getComponent(index);
+          part.getKind() == OffsetOfNode::Field)
+        add(mentions_.of(*part.getField(), part.getEndLoc()));
+    return true;
+  }
+
   bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc qualifier) override {
     if (qualifier &&
         qualifier.getNestedNameSpecifier().getKind() == NestedNameSpecifier::Kind::Namespace) {
@@ -226,6 +234,10 @@ public:
       add(mentions_.of(*scope, qualifier.getLocalBeginLoc(), prefix));
     }
     return DynamicRecursiveASTVisitor::TraverseNestedNameSpecifierLoc(qualifier);
+  }
+
+  bool VisitNamespaceDecl(NamespaceDecl *space) override {
+    return add(mentions_.of(*space, space->getLocation()));
   }
 
   bool VisitUsingDirectiveDecl(UsingDirectiveDecl *directive) override {

@@ -298,9 +298,8 @@ TEST_F(Facts, HeadersFromOutsideGetFoldersOfTheirOwn) {
   readFolder({"-Ione/include", "-Itwo/include"});
   EXPECT_THAT(program.includeFolders, ElementsAre("external/include", "external/include-2"));
   EXPECT_EQ(file("external/include/detail/more.h").kind, File::Kind::Header);
-  std::vector<std::string> newNames;
-  for (const Include &include : program.includes)
-    newNames.push_back(include.newName);
+  std::vector<std::string> newNames(program.includes.size());
+  std::ranges::transform(program.includes, newNames.begin(), &Include::newName);
   EXPECT_THAT(newNames, ElementsAre("", "", "external/common/book.h", ""));
 }
 
