@@ -92,7 +92,7 @@ private:
   Variable &addTemporary(const std::string &name, Type type);
   void perform(Steps &steps, Expression effect);
   /// A variable that holds the value from then on.
-  Expression keep(Steps &steps, Expression value, const std::string &name = "value");
+  Expression keep(Steps &steps, Expression value, llvm::StringRef name = "");
   static Expression after(Steps &steps, Expression last);
   Expression asPlace(Expression lowered, Steps steps);
   /// Has the operands evaluated from left to right, where that matters.
@@ -137,6 +137,8 @@ private:
   /// Declarations for the top of the function.
   Statements prologue_;
   Statements *out_ = nullptr;
+  /// The parameter whose argument is being lowered.
+  llvm::StringRef temporaryName_;
   /// Whether all that precedes in the statement is sure to run, and changes nothing.
   bool canHoist_ = true;
 };

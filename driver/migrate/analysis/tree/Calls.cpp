@@ -13,13 +13,6 @@ using Kind = Expression::Kind;
 /// An array is made element by element, up to this many.
 constexpr uint64_t mostElements = 4096;
 
-bool isZero(const Expression &value) {
-  if (value.kind == Kind::Aggregate || value.kind == Kind::Cast)
-    return llvm::all_of(value.operands, isZero);
-  return value.kind == Kind::Literal && value.integer == 0 && value.real == 0 &&
-         !value.text.starts_with('-');
-}
-
 /// Fills the rest of an array, of any depth.
 Expression filled(Expression array, const Expression &element) {
   if (isZero(element))
@@ -46,6 +39,11 @@ std::optional<Expression> inlined(const Function &constructor, const Expressions
       return std::nullopt;
   }
   return next == arguments.size() ? std::optional(std::move(whole)) : std::nullopt;
+}
+
+bool isOrdered(const CXXOperatorCallExpr &operation) {
+  return llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_AmpAmp, OO_PipePipe, OO_Comma},
+                            operation.getOperator());
 }
 
 bool usesThis(const Expr *initialiser) {
@@ -148,12 +146,14 @@ Expression Body::userCall(const CallSite &site) {
     const QualType type = parameter->getType();
     if (isErased(type))
       continue;
+    const llvm::SaveAndRestore named(temporaryName_, plainName(*parameter));
     const bool byAddress =
         type->isReferenceType() && takesPointer(source_.typeOf(type->getPointeeType()));
     arguments.push_back(byAddress ? address(*argument) : value(*argument));
   }
 
   const auto *made = dyn_cast<CXXConstructExpr>(&site.whole);
+  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&site.whole);
   const bool isChangedLater = llvm::any_of(copies, [&](size_t copy) {
     return isPlace(arguments[copy]) && llvm::any_of(arguments, [&](const Expression &other) {
              return &other != &arguments[copy] && linker_.affects(other, arguments[copy]);
@@ -163,7 +163,11 @@ Expression Body::userCall(const CallSite &site) {
     for (const auto &[index, argument] : llvm::enumerate(arguments))
       if (linker_.hasEffects(argument) || !llvm::is_contained(copies, index))
         argument = keep(steps, std::move(argument));
-  } else if ((made && made->isListInitialization()) ||
+  } else if (operation && operation->isAssignmentOp()) {
+    std::ranges::reverse(arguments);
+    keepOrder(steps, arguments);
+    std::ranges::reverse(arguments);
+  } else if ((made && made->isListInitialization()) || (operation && isOrdered(*operation)) ||
              (function.parameters.size() > written && linker_.hasEffects(arguments[0]))) {
     keepOrder(steps, arguments);
   }

@@ -133,13 +133,6 @@ Space spaceOf(const VarDecl &variable) {
   return isConstant ? Space::Constant : Space::Global;
 }
 
-bool isZero(const Expression &value) {
-  if (value.kind == Kind::Aggregate)
-    return llvm::all_of(value.operands, isZero);
-  return value.kind == Kind::Literal && value.integer == 0 && value.real == 0 &&
-         !std::signbit(value.real);
-}
-
 const Expr *elementOf(const Expr *written, unsigned index) {
   const auto *list = written ? dyn_cast<InitListExpr>(written->IgnoreImplicit()) : nullptr;
   return list && !list->isTransparent() && index < list->getNumInits() ? list->getInit(index)
@@ -250,6 +243,9 @@ Expression Source::valueOf(const APValue &value, QualType type, const Expr *writ
     return makeZero(lowered);
   if (value.isStruct() || value.isUnion())
     return recordValueOf(value, type, written);
+  if (const auto *string = dyn_cast_or_null<clang::StringLiteral>(written);
+      string && isArray(lowered))
+    return characters(*string);
   if (value.isArray()) {
     const QualType element = context.getAsArrayType(type)->getElementType();
     Expression array = makeZero(lowered);
@@ -321,7 +317,7 @@ const Variable &Source::globalOf(const VarDecl &any) {
   if (!unknownPartOf(innermostElement(variable->type)).empty())
     refuse(unknownPartOf(variable->type).str());
   else if (!definition)
-    refuse(declaration.getQualifiedNameAsString() + ", which no source defines");
+    refuse(declaration.getQualifiedNameAsString() + " (which no source defines)");
   else if (!isTable && !isMarkedForDevice(declaration) && !declaration.isStaticLocal())
     refuse("the host's variable " + declaration.getQualifiedNameAsString());
   else if (construction &&

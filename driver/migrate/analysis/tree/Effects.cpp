@@ -15,9 +15,7 @@ bool isPointee(const Expression &place, const Variable &pointer) {
 }
 
 bool liesInPointee(const Expression &place, const Variable &pointer) {
-  if (place.kind == Kind::Member || (place.kind == Kind::Index && isArray(place.operands[0].type)))
-    return liesInPointee(place.operands[0], pointer);
-  return isPointee(place, pointer);
+  return isPart(place) ? liesInPointee(place.operands[0], pointer) : isPointee(place, pointer);
 }
 
 /// Whether the function does nothing with the pointer but read what it points to.
@@ -29,6 +27,72 @@ bool onlyReads(const Function &function, const Variable &pointer) {
     otherUses -= isPointee(each, pointer);
   });
   return otherUses == 0;
+}
+
+bool isConstPointer(const Variable &parameter) {
+  return isPointer(parameter.type) && parameter.type.element().isConst;
+}
+
+bool isReassigned(const Function &function, const Variable &variable) {
+  return anyExpression(function.body, [&](const Expression &each) {
+    return (isWrite(each) || addressedBy(each)) && each.operands[0].variable == &variable;
+  });
+}
+
+/// Tests each whole place whose value an expression uses.
+bool anyRead(const Expression &root, llvm::function_ref<bool(const Expression &)> test,
+             bool isRead = true) {
+  if (isRead && isPlace(root) && test(root))
+    return true;
+  return llvm::any_of(root.operands, [&](const Expression &operand) {
+    const bool isOnlyFound =
+        &operand == root.operands.data() && (isPart(root) || addressedBy(root));
+    return anyRead(operand, test, !isOnlyFound);
+  });
+}
+
+/// By C++'s rule that an object is reached only as its own type, or as bytes.
+bool mayAlias(const Type &a, const Type &b) {
+  return !isScalar(a) || !isScalar(b) || a.bits == 8 || b.bits == 8 ||
+         (a.kind == b.kind && a.bits == b.bits);
+}
+
+/// Whether two places are different fields or elements of objects of one type, as a.x and b.y are.
+bool areOtherParts(const Expression &a, const Expression &b) {
+  if (!isPart(a) || a.kind != b.kind || !isSameType(a.operands[0].type, b.operands[0].type))
+    return false;
+  const Record *record = a.operands[0].type.record;
+  const bool differ = a.kind == Kind::Member ? a.text != b.text && !(record && record->isUnion)
+                                             : a.operands[1].kind == Kind::Literal &&
+                                                   b.operands[1].kind == Kind::Literal &&
+                                                   a.operands[1].integer != b.operands[1].integer;
+  return differ || areOtherParts(a.operands[0], b.operands[0]);
+}
+
+/// Whether nothing that is read through the pointer can have been changed by the function, even if
+/// another parameter points to the same object: `x += other.x; y += other.y;`.
+bool readsBeforeWrites(const Function &function, const Variable &pointer) {
+  std::vector<const Expression *> written;
+  const auto isStale = [&](const Expression &read) {
+    return liesInPointee(read, pointer) && llvm::any_of(written, [&](const Expression *target) {
+             return mayAlias(target->type, read.type) && !areOtherParts(*target, read);
+           });
+  };
+  for (const Statement &statement : function.body) {
+    if (statement.kind != Statement::Kind::Evaluate && statement.kind != Statement::Kind::Declare &&
+        statement.kind != Statement::Kind::Return)
+      return false;
+    if (!statement.value)
+      continue;
+    const Expression &whole = *statement.value;
+    const bool isPlain =
+        isWrite(whole) ? llvm::none_of(whole.operands, hasSideEffects) : !hasSideEffects(whole);
+    if (!isPlain || anyRead(whole, isStale))
+      return false;
+    if (isWrite(whole) && !isPrivate(variableAt(whole.operands[0])))
+      written.push_back(whole.operands.data());
+  }
+  return true;
 }
 
 void passByValue(Function &function, Variable &reference) {
@@ -48,6 +112,11 @@ void passByValue(Function &function, Variable &reference) {
 }
 
 } // namespace
+
+bool isPart(const Expression &place) {
+  return place.kind == Kind::Member ||
+         (place.kind == Kind::Index && isArray(place.operands[0].type));
+}
 
 const Expression *addressedBy(const Expression &expression) {
   const bool decays = expression.kind == Kind::Cast && isArray(expression.operands[0].type);
@@ -82,29 +151,68 @@ void Linker::noteAddressesIn(const Expression &root) {
 }
 
 bool Linker::affects(const Expression &writer, const Expression &reader) const {
-  const auto isMemory = [&](const Variable *variable) {
+  const auto isMemory = [&](const Expression &place) {
+    const Variable *variable = variableAt(place);
     return !isPrivate(variable) || addressed_.contains(variable);
   };
-  const bool readsMemory = anyExpression(reader, [&](const Expression &each) {
-    return each.kind == Kind::Call || changesMemory(each) ||
-           (isPlace(each) && isMemory(variableAt(each)));
+  const bool isOpaque = anyExpression(reader, [&](const Expression &each) {
+    return (each.kind == Kind::Call && readsMemory_.contains(each.function)) || changesMemory(each);
   });
+  const auto reads = [&](const Type *type) {
+    return isOpaque || anyRead(reader, [&](const Expression &place) {
+             return isMemory(place) && (!type || mayAlias(*type, place.type));
+           });
+  };
   return anyExpression(writer, [&](const Expression &each) {
+    // A plain read of what an atomic changes would be a race.
     if (!isWrite(each))
-      return readsMemory && changesMemory(each);
-    const Variable *written = variableAt(each.operands[0]);
-    if (isMemory(written))
-      return readsMemory;
-    return anyExpression(reader, [&](const Expression &read) { return read.variable == written; });
+      return changesMemory(each) && (each.text.starts_with("atomic") ? isOpaque : reads(nullptr));
+    const Expression &target = each.operands[0];
+    if (isMemory(target))
+      return reads(&target.type);
+    return anyExpression(
+        reader, [&](const Expression &read) { return read.variable == variableAt(target); });
+  });
+}
+
+bool Linker::writesOnly(const Expression &node,
+                        llvm::function_ref<bool(const Expression &)> isAllowed) const {
+  if (isWrite(node))
+    return isAllowed(node.operands[0]);
+  if (node.kind != Kind::Call || !confined_.contains(node.function))
+    return !changesMemory(node);
+  return llvm::all_of(node.operands, [&](const Expression &argument) {
+    return !isPointer(argument.type) || !changesMemory(node) ||
+           isAllowed(makeDereference(argument)) ||
+           isConstPointer(*node.function->parameters[&argument - node.operands.data()]);
   });
 }
 
 void Linker::settle(Function &function, llvm::ArrayRef<Variable *> references) {
-  if (anyExpression(function.body, [&](const Expression &each) { return changesMemory(each); }))
-    return;
-  pure_.insert(&function);
+  const auto everyWrite = [&](llvm::function_ref<bool(const Expression &)> isAllowed) {
+    return !anyExpression(function.body,
+                          [&](const Expression &each) { return !writesOnly(each, isAllowed); });
+  };
+  const auto isLocal = [](const Expression &place) { return isPrivate(variableAt(place)); };
+  const auto isHandedIn = [&](const Expression &place) {
+    return isLocal(place) || llvm::any_of(function.parameters, [&](const Variable *parameter) {
+             return liesInPointee(place, *parameter) && !isConstPointer(*parameter) &&
+                    !isReassigned(function, *parameter);
+           });
+  };
+  const bool isPure = everyWrite(isLocal);
+  const bool isConfined = everyWrite(isHandedIn);
+  if (isPure)
+    pure_.insert(&function);
+  if (isConfined)
+    confined_.insert(&function);
   for (Variable *reference : references)
-    passByValue(function, *reference);
+    if (isPure || (isConfined && readsBeforeWrites(function, *reference)))
+      passByValue(function, *reference);
+  if (anyExpression(function.body, [&](const Expression &each) {
+        return readsMemory_.contains(each.function) || (isPlace(each) && !isLocal(each));
+      }))
+    readsMemory_.insert(&function);
 }
 
 } // namespace opencuda::migrate::device

@@ -49,7 +49,7 @@ Expression reinterpret(Expression place, const Type &type) {
 void addLocators(const Expression &place, std::vector<const Expression *> &parts) {
   if (place.kind == Kind::Index)
     parts.push_back(&place.operands[1]);
-  if (place.kind == Kind::Member || (place.kind == Kind::Index && isArray(place.operands[0].type)))
+  if (isPart(place))
     addLocators(place.operands[0], parts);
   else if (!place.operands.empty())
     parts.push_back(place.operands.data());
@@ -63,10 +63,10 @@ Expression Body::unsupported(std::string what, const Expr &expression) {
 }
 
 Variable &Body::addTemporary(const std::string &name, Type type) {
-  const bool isUsers = llvm::any_of(declaration_.decls(), [&](const Decl *each) {
-    return isa<VarDecl>(each) && plainName(*cast<VarDecl>(each)) == name;
-  });
-  return linker_.addLocal(isUsers ? name + "_" : name, unqualified(std::move(type)));
+
+  Variable &variable = linker_.addLocal(name, unqualified(std::move(type)));
+  linker_.temporaries.insert(&variable);
+  return variable;
 }
 
 void Body::perform(Steps &steps, Expression effect) {
@@ -76,12 +76,12 @@ void Body::perform(Steps &steps, Expression effect) {
     steps.first.push_back(std::move(effect));
 }
 
-Expression Body::keep(Steps &steps, Expression value, const std::string &name) {
+Expression Body::keep(Steps &steps, Expression value, StringRef name) {
   if (value.kind == Kind::Unsupported)
     return value;
   if (isArray(value.type) && !steps.canHoist)
     return makeUnsupported("a temporary array", value.type, value.place);
-  const Variable &variable = addTemporary(name, value.type);
+  const Variable &variable = addTemporary(name.empty() ? "value" : name.str(), value.type);
   value.isParenthesised = false;
   if (steps.canHoist) {
     emit(makeDeclare(variable, std::move(value)));
@@ -238,7 +238,7 @@ Expression Body::lowerByKind(const Expr &expression, Want want) {
     if (want == Want::Value)
       return held;
     canHoist_ = steps.canHoist;
-    held = keep(steps, std::move(held));
+    held = keep(steps, std::move(held), temporaryName_);
     return makeDereference(after(steps, makeAddressOf(std::move(held))));
   }
   case Stmt::CXXBindTemporaryExprClass:

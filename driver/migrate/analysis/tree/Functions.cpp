@@ -135,8 +135,12 @@ std::vector<std::string> Source::functionNames(const FunctionDecl &declaration) 
     own = wordForOperator(declaration);
   else if (own.empty())
     own = "function";
-  if (declaration.isOverloadedOperator() && !isa<CXXMethodDecl>(declaration))
-    own = wordFor(parameters.consume_front()->getType()) + "_" + own;
+  if (declaration.isOverloadedOperator() && !isa<CXXMethodDecl>(declaration)) {
+    const QualType left = parameters.consume_front()->getType().getNonReferenceType();
+    own = wordFor(left) + "_" + own;
+    if (left->isBuiltinType())
+      own += "_" + wordFor(parameters.consume_front()->getType());
+  }
 
   const std::string name = flatName(declaration, own);
   std::vector<std::string> names = namesFor(declaration, name);
@@ -145,6 +149,7 @@ std::vector<std::string> Source::functionNames(const FunctionDecl &declaration) 
     overload += "_" + wordFor(parameter->getType());
     names.push_back(overload);
   }
+  names.push_back(namesFor(declaration, overload).back());
   if (const auto *method = dyn_cast<CXXMethodDecl>(&declaration); method && method->isConst())
     names.push_back(name + "_const");
   return names;
@@ -214,10 +219,12 @@ void Body::lowerSignature() {
     const QualType type = parameter->getType();
     if (isErased(type))
       continue;
-    Variable &variable = bind(*parameter);
+    // A group never changes.
+    const bool isByValue = type->isReferenceType() && groupOf(type);
+    Variable &variable = bind(*parameter, isByValue);
     function_.parameters.push_back(&variable);
-    if (type->isRValueReferenceType() ||
-        (type->isReferenceType() && type->getPointeeType().isConstQualified()))
+    if (!isByValue && type->isReferenceType() &&
+        (type->isRValueReferenceType() || type->getPointeeType().isConstQualified()))
       references_.push_back(&variable);
   }
 }
@@ -278,9 +285,17 @@ void Body::construct(const CXXConstructorDecl &constructor) {
     return emit(makeStatement(Statement::Kind::Return, std::move(whole)));
   if (storesAddress(steps, self))
     emitUnsupported("a constructor that stores its object's address", constructor.getLocation());
-  // `T()` zeroes the object first unless the user wrote the constructor.
-  emit(makeDeclare(self, constructor.isUserProvided() ? std::nullopt
-                                                      : std::optional(makeZero(self.type))));
+  std::optional<Expression> first;
+  if (!constructor.isUserProvided()) {
+    // `T()` zeroes such an object first.
+    first = makeZero(self.type);
+  } else if (constructor.isDelegatingConstructor() && !steps.empty() && steps[0].value &&
+             steps[0].value->kind == Kind::Assign &&
+             steps[0].value->operands[0].variable == &self) {
+    first = std::move(steps[0].value->operands[1]);
+    steps.erase(steps.begin());
+  }
+  emit(makeDeclare(self, std::move(first)));
   llvm::append_range(*out_, steps);
   emit(makeStatement(Statement::Kind::Return, *self_));
 }

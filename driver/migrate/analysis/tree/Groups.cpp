@@ -258,13 +258,7 @@ Expression Body::groupCall(const CallSite &site) {
   };
   if (std::optional<Expression> lowered = group ? lowerFor(*group) : std::nullopt)
     return makeCast(std::move(*lowered), source_.typeOf(site.whole.getType()));
-  PrintingPolicy policy = source_.context.getPrintingPolicy();
-  policy.SuppressInlineNamespace =
-      llvm::to_underlying(PrintingPolicy::SuppressInlineNamespaceMode::All);
-  std::string qualified;
-  llvm::raw_string_ostream out(qualified);
-  site.callee.printQualifiedName(out, policy);
-  return unsupported(qualified, site.whole);
+  return unsupported(libraryName(site.callee), site.whole);
 }
 
 } // namespace opencuda::migrate::device

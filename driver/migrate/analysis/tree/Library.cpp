@@ -191,7 +191,7 @@ Expression Body::libraryConstruction(const CallSite &site, const Type &type) {
   if (type.record || llvm::any_of(arguments, [](const Expression &each) {
         return !isArithmetic(each.type) && each.type.kind != Type::Kind::Vector;
       }))
-    return unsupported(site.callee.getQualifiedNameAsString(), site.whole);
+    return unsupported(libraryName(site.callee), site.whole);
   return convert(linker_, type, std::move(arguments));
 }
 
@@ -222,7 +222,7 @@ Expression Body::libraryMethod(const CallSite &site) {
     if (auto applied = applyFunctor(source_, record, std::move(left), value(*site.arguments[1])))
       return makeCast(std::move(*applied), result);
   }
-  return unsupported(site.callee.getQualifiedNameAsString(), site.whole);
+  return unsupported(libraryName(site.callee), site.whole);
 }
 
 std::optional<Expression> Body::standardCall(const CallSite &site) {
@@ -292,8 +292,12 @@ std::optional<Expression> Body::halfCall(const CallSite &site) {
     return makeAssign(target,
                       operateOnHalves(linker_, symbol.drop_back(), result, {target, given}));
   }
-  if (symbol == "++" || symbol == "--" || (isPair && isComparison(symbol)))
+  const bool isStep = symbol == "++" || symbol == "--";
+  if (isPair && (isStep || isComparison(symbol)))
     return std::nullopt;
+  if (isStep)
+    return makeExpression(site.arguments.size() == 1 ? Kind::Prefix : Kind::Postfix, result,
+                          symbol.str(), place(*site.arguments[0]));
   return operateOnHalves(linker_, symbol, result, valuesOf(site.arguments));
 }
 
@@ -310,12 +314,12 @@ Expression Body::intrinsic(const CallSite &site) {
       site.callee.isExternC();
   if (name.empty() || (!outermostNamespace(site.callee).empty() && !isOfC) ||
       site.whole.isGLValue())
-    return unsupported(site.callee.getQualifiedNameAsString(), site.whole);
+    return unsupported(libraryName(site.callee), site.whole);
 
   Expressions arguments;
   for (const auto &[index, argument] : llvm::enumerate(site.arguments)) {
     if (!unknownPartOf(source_.typeOf(argument->getType())).empty())
-      return unsupported(site.callee.getQualifiedNameAsString(), site.whole);
+      return unsupported(libraryName(site.callee), site.whole);
     const bool isChanged = argument->isLValue() && !argument->getType().isConstQualified();
     arguments.push_back(isChanged ? address(*argument) : value(*argument));
   }

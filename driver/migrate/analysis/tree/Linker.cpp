@@ -71,7 +71,8 @@ void markChanged(const Function &function) {
 /// Renames each variable of a function that would hide another name.
 class LocalNames {
 public:
-  LocalNames(const Module &module, const Function &function) {
+  LocalNames(const Linker &linker, const Function &function) : linker_(linker) {
+    const Module &module = linker.module;
     for (const Constant &constant : module.constants)
       outer_.insert(constant.name);
     for (const Record &record : module.records)
@@ -86,8 +87,11 @@ public:
     });
     all_ = outer_;
     for (const Variable *local : locals)
-      if (local)
+      if (local && !linker.temporaries.contains(local))
         all_.insert(local->name);
+  }
+
+  void rename(const Function &function) {
     for (const Variable *parameter : function.parameters)
       declare(*parameter);
     walk(function.body);
@@ -95,7 +99,8 @@ public:
 
 private:
   void declare(const Variable &variable) {
-    if (outer_.contains(variable.name) || llvm::is_contained(visible_, variable.name))
+    const llvm::StringSet<> &taken = linker_.temporaries.contains(&variable) ? all_ : outer_;
+    if (taken.contains(variable.name) || llvm::is_contained(visible_, variable.name))
       owned(variable).name = numbered(variable.name, all_);
     visible_.push_back(variable.name);
   }
@@ -113,6 +118,7 @@ private:
     }
   }
 
+  const Linker &linker_;
   llvm::StringSet<> outer_, all_;
   std::vector<std::string> visible_;
 };
@@ -140,6 +146,13 @@ Expression makeZero(const Type &type) {
   default:
     return {.kind = Kind::Aggregate, .type = unqualified(type)};
   }
+}
+
+bool isZero(const Expression &value) {
+  if (value.kind == Kind::Aggregate || value.kind == Kind::Cast)
+    return llvm::all_of(value.operands, isZero);
+  return value.kind == Kind::Literal && value.integer == 0 && value.real == 0 &&
+         !value.text.starts_with('-');
 }
 
 Expression makeNothing() { return makeCast(makeInteger(0), voidType(), /*isImplicit=*/false); }
@@ -238,7 +251,7 @@ void Linker::adoptReachable() {
     Function &function = *origin->function;
     if (!origin->isDefined)
       function.body = {makeEvaluate(
-          makeUnsupported(function.cxxName + ", which no source defines", {}, function.place))};
+          makeUnsupported(function.cxxName + " (which no source defines)", {}, function.place))};
     forEachExpression(function.body, [](Expression &call) {
       if (call.function)
         fitArguments(call);
@@ -260,9 +273,11 @@ void Linker::adoptReachable() {
 /// Overloads all take a longer name, so that none looks like the only one.
 void Linker::nameFunctions() {
   llvm::StringMap<unsigned> wishes;
-  for (const Function &function : module.functions)
-    for (const std::string &name : origins_[&function]->names)
+  for (const Function &function : module.functions) {
+    const llvm::StringSet<> names(llvm::from_range, origins_[&function]->names);
+    for (const llvm::StringRef name : names.keys())
       ++wishes[name];
+  }
   for (Function &function : module.functions) {
     const std::vector<std::string> &names = origins_[&function]->names;
     const auto own = llvm::find_if(names, [&](const auto &name) { return wishes[name] == 1; });
@@ -304,7 +319,7 @@ void Linker::finish() {
   nameFunctions();
   for (const Function &function : module.functions) {
     markChanged(function);
-    const LocalNames renamed(module, function);
+    LocalNames(*this, function).rename(function);
   }
 }
 

@@ -17,6 +17,7 @@ using Statements = std::vector<Statement>;
 
 Expression makeUnsupported(std::string what, Type type = {}, Span place = {});
 Expression makeZero(const Type &type);
+bool isZero(const Expression &value);
 /// What stands for an expression that leaves nothing to do.
 Expression makeNothing();
 bool isNothing(const Expression &expression);
@@ -39,6 +40,8 @@ public:
   Module &module;
   llvm::StringMap<Record *> records;
   llvm::StringMap<Variable *> globals;
+  /// They leave their names to the user's variables.
+  llvm::DenseSet<const Variable *> temporaries;
 
   /// Its `function` is new if it has no names yet.
   Callable &callable(llvm::StringRef key, bool isKernel);
@@ -66,6 +69,8 @@ public:
 
 private:
   bool changesMemory(const Expression &node) const;
+  bool writesOnly(const Expression &node,
+                  llvm::function_ref<bool(const Expression &)> isAllowed) const;
   void adoptReachable();
   void nameFunctions();
   void dropUnusedConstants();
@@ -74,12 +79,16 @@ private:
   llvm::DenseMap<const Function *, const Callable *> origins_;
   /// Any source's kernel may call what an earlier source defines, so all of it waits here.
   std::deque<Function> waiting_;
-  llvm::DenseSet<const Function *> pure_;
+  /// Those that change nothing; that change only what their parameters point to; that look beyond
+  /// their own variables.
+  llvm::DenseSet<const Function *> pure_, confined_, readsMemory_;
   llvm::DenseSet<const Variable *> addressed_;
   std::map<std::string, const Constant *> constants_;
   llvm::StringSet<> names_;
 };
 
+/// A field of its first operand, or an element of it as an array.
+bool isPart(const Expression &place);
 /// The place whose address an expression is, by & or as an array; null for any other.
 const Expression *addressedBy(const Expression &expression);
 

@@ -37,6 +37,37 @@ void attach(Comments comments, Statements &list) {
     list.back().comments.after = std::move(comments.after);
 }
 
+Statements asStatements(Expression effect) {
+  if (isNothing(effect))
+    return {};
+  Expressions &parts = effect.operands;
+  if (effect.kind == Expression::Kind::Conditional && effect.type.kind == Type::Kind::Void)
+    return {makeIf(std::move(parts[0]), asStatements(std::move(parts[1])),
+                   asStatements(std::move(parts[2])))};
+  if (effect.kind != Expression::Kind::Binary || effect.text != ",")
+    return {makeEvaluate(std::move(effect))};
+  Statements list = asStatements(std::move(parts[0]));
+  llvm::append_range(list, asStatements(std::move(parts[1])));
+  return list;
+}
+
+/// A macro's `do { ... } while (0)`.
+bool runsOnce(const DoStmt &loop) {
+  const auto *condition = dyn_cast<IntegerLiteral>(loop.getCond()->IgnoreParenImpCasts());
+  return condition && condition->getValue() == 0 &&
+         !contains(loop.getBody(), llvm::IsaPred<BreakStmt, ContinueStmt>);
+}
+
+/// Whether it names one object, whatever a loop's body does.
+bool isFixed(const Expr &object) {
+  const Expr &bare = *object.IgnoreParenImpCasts();
+  const auto *access = dyn_cast<MemberExpr>(&bare);
+  if (!access)
+    return isa<DeclRefExpr>(bare);
+  return access->isArrow() ? isa<CXXThisExpr>(access->getBase()->IgnoreParenImpCasts())
+                           : isFixed(*access->getBase());
+}
+
 bool isUsedInLambda(const VarDecl &variable, const Stmt *body) {
   const auto isUse = [&](const Stmt &each) {
     return isa<DeclRefExpr>(each) && cast<DeclRefExpr>(each).getDecl() == &variable;
@@ -128,11 +159,8 @@ void Body::addScope(Statements body) {
 
 void Body::add(const Stmt &statement) {
   canHoist_ = true;
-  if (const auto *expression = dyn_cast<Expr>(&statement)) {
-    if (Expression effect = discarded(*expression); !isNothing(effect))
-      emit(makeEvaluate(std::move(effect)));
-    return;
-  }
+  if (const auto *expression = dyn_cast<Expr>(&statement))
+    return llvm::append_range(*out_, asStatements(discarded(*expression)));
   const auto loop = [&](Kind kind, const auto &written, const Stmt *start, const Expr *step) {
     addLoop(kind, start, written.getCond(), step, [&] { return bodyOf(written.getBody()); });
   };
@@ -159,6 +187,8 @@ void Body::add(const Stmt &statement) {
       return loop(Kind::While, written, nullptr, nullptr);
     return addDeclaringWhile(cast<WhileStmt>(statement));
   case Stmt::DoStmtClass:
+    if (runsOnce(cast<DoStmt>(statement)))
+      return addScope(bodyOf(cast<DoStmt>(statement).getBody()));
     return loop(Kind::DoWhile, cast<DoStmt>(statement), nullptr, nullptr);
   case Stmt::CXXForRangeStmtClass:
     return addRangeLoop(cast<CXXForRangeStmt>(statement));
@@ -260,11 +290,7 @@ void Body::addRangeLoop(const CXXForRangeStmt &loop) {
     }
     Expression array = place(range);
     const uint64_t length = array.type.length;
-    const bool mayMove = anyExpression(array, [&](const Expression &each) {
-      return each.variable && !isArray(each.type) && !each.type.record &&
-             each.variable->name != "self";
-    });
-    if (mayMove || hasSideEffects(array)) {
+    if (!isFixed(range)) {
       Steps now{.canHoist = true};
       const Type pointer = pointerTo(array.type.element());
       array = keep(now, makeCast(std::move(array), pointer), "elements");

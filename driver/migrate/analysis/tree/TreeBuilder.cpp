@@ -97,6 +97,14 @@ StringRef plainName(const NamedDecl &declaration) {
   return declaration.getIdentifier() ? declaration.getName() : "";
 }
 
+std::string libraryName(const NamedDecl &declaration) {
+  std::string name = declaration.getNameAsString();
+  for (const DeclContext *scope = declaration.getDeclContext(); scope; scope = scope->getParent())
+    if (const auto *outer = dyn_cast<NamedDecl>(scope); outer && !scope->isInlineNamespace())
+      name.insert(0, outer->getNameAsString() + "::");
+  return name;
+}
+
 StringRef outermostNamespace(const Decl &declaration) {
   StringRef name;
   for (const DeclContext *scope = declaration.getDeclContext(); scope; scope = scope->getParent())

@@ -19,6 +19,15 @@ constexpr StringRef vectorElements[] = {"char", "uchar",    "short",     "ushort
 
 Type unknownType(std::string what) { return {.alias = std::move(what)}; }
 
+/// A plain enumeration is an int, as in C, though Clang stores it as unsigned.
+QualType integerOf(const EnumDecl &enumeration) {
+  const ASTContext &context = enumeration.getASTContext();
+  const QualType stored = enumeration.getIntegerType(), promoted = enumeration.getPromotionType();
+  const bool isPlain =
+      !enumeration.isFixed() && context.getTypeSize(stored) == context.getTypeSize(promoted);
+  return isPlain ? promoted : stored;
+}
+
 StringRef tagName(const TagDecl &tag) {
   const TypedefNameDecl *alias = tag.getTypedefNameForAnonDecl();
   return alias ? alias->getName() : plainName(tag);
@@ -99,7 +108,7 @@ Type Source::typeOf(QualType type) {
   else if (canonical->isBooleanType())
     lowered = boolType();
   else if (const EnumDecl *enumeration = canonical->getAsEnumDecl())
-    lowered = typeOf(enumeration->getIntegerType());
+    lowered = typeOf(integerOf(*enumeration));
   else if (canonical->isIntegerType() && !canonical->isBitIntType() &&
            context.getTypeSize(canonical) <= 64)
     lowered = integerType(context.getTypeSize(canonical), canonical->isSignedIntegerType());
@@ -110,7 +119,8 @@ Type Source::typeOf(QualType type) {
   else if (canonical->isNullPtrType())
     lowered = pointerTo(voidType());
   else if (canonical->isFunctionType() || canonical->isMemberPointerType())
-    lowered = unknownType(canonical->isFunctionType() ? "a function pointer" : "a member pointer");
+    lowered =
+        unknownType(canonical->isFunctionType() ? "pointer to function" : "pointer to member");
   else if (canonical->isPointerOrReferenceType())
     lowered = pointerTo(typeOf(type->getPointeeType()));
   else if (const CXXRecordDecl *record = canonical->getAsCXXRecordDecl())
@@ -172,12 +182,12 @@ std::string Source::whyUnsupported(const CXXRecordDecl &record) {
   const PrintingPolicy &policy = context.getPrintingPolicy();
   const std::string name = QualType(context.getCanonicalTagType(&record)).getAsString(policy);
   if (!record.hasDefinition() || record.isInvalidDecl())
-    return name + ", which is not defined";
+    return name + " (which is not defined)";
   if (isLibrary(record) && !llvm::is_contained(plainLibraryRecords, tagName(record)) &&
       (!record.isEmpty() || plainName(record).ends_with("_group")))
     return name;
   if (record.isDynamicClass())
-    return name + ", which has virtual functions or bases";
+    return name + " (which has virtual functions or bases)";
 
   const ASTRecordLayout &layout = context.getASTRecordLayout(&record);
   std::vector<std::pair<QualType, CharUnits>> parts;
@@ -187,7 +197,7 @@ std::string Source::whyUnsupported(const CXXRecordDecl &record) {
                          layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()));
   for (const FieldDecl *field : record.fields()) {
     if (field->isBitField())
-      return name + ", which has bit-fields";
+      return name + " (which has bit-fields)";
     if (!isErased(field->getType()))
       parts.emplace_back(field->getType(), context.toCharUnitsFromBits(
                                                layout.getFieldOffset(field->getFieldIndex())));
@@ -197,13 +207,13 @@ std::string Source::whyUnsupported(const CXXRecordDecl &record) {
     const bool isIndirect = context.getBaseElementType(type)->isPointerOrReferenceType();
     if (!isIndirect)
       if (const Type held = typeOf(type); !unknownPartOf(held).empty())
-        return name + ", which holds " + unknownPartOf(held).str();
+        return name + " (which holds " + unknownPartOf(held).str() + ")";
     const TypeInfoChars measures =
         context.getTypeInfoInChars(type->isReferenceType() ? context.VoidPtrTy : type);
     if (!offset.isMultipleOf(measures.Align) || layout.getAlignment() < measures.Align)
-      return name + ", which is packed";
+      return name + " (which is packed)";
     if (offset < end && !record.isUnion())
-      return name + ", whose fields lie in the padding of its base";
+      return name + " (whose fields lie in the padding of its base)";
     end = offset + measures.Width;
   }
   return "";
