@@ -1,5 +1,6 @@
 // CUDA's names and headers in the host code.
 #include "driver/migrate/mappings/Mappings.h"
+#include "driver/migrate/model/Queries.h"
 #include "driver/migrate/opencl/host/Host.h"
 #include "driver/migrate/opencl/host/Names.h"
 
@@ -67,6 +68,16 @@ void removeHint(Host &host, const Use &use) {
   host.replace(whole, (isResultUsed ? "CL_SUCCESS" : "(void)0") + (" /* was " + use.name + " */"));
 }
 
+/// With the comma before it. A comment there is about the argument before, and stays.
+void dropArgument(Host &host, Span previous, Span argument) {
+  const StringRef gap = host.text({argument.file, previous.end, argument.begin});
+  if (!gap.contains('/'))
+    return host.replace({argument.file, previous.end, argument.end}, "");
+  const unsigned comma = previous.end + gap.find(',');
+  host.replace({argument.file, comma, comma + 1}, "");
+  host.replace(argument, "");
+}
+
 void dropArguments(Host &host, const Use &use, StringRef dropped) {
   const std::vector<Span> arguments = argumentsOf(host, use);
   const bool isVariadic = use.call && llvm::any_of(use.call->arguments, [](const Argument &each) {
@@ -78,7 +89,7 @@ void dropArguments(Host &host, const Use &use, StringRef dropped) {
                                          "the arguments are not written here");
   for (const char digit : dropped)
     if (const size_t index = digit - '0'; index < arguments.size())
-      host.replace({arguments[index].file, arguments[index - 1].end, arguments[index].end}, "");
+      dropArgument(host, arguments[index - 1], arguments[index]);
 }
 
 /// The counterparts are templates, which take the argument with its own type.
@@ -120,7 +131,7 @@ void rewriteAlignment(Host &host, const Use &use, StringRef keyword) {
 void rewriteUse(Host &host, const Use &use, const HostName &row) {
   if (!row.header.empty() && !use.isSkipped)
     host.headers.insert(row.header);
-  if (!row.caveat.empty() && !use.isSkipped)
+  if (!row.caveat.empty() && isLive(host.program, use))
     host.rewriter.warn(use.span, use.name, use.name + " " + row.caveat);
   if (row.to == hint)
     return removeHint(host, use);
@@ -134,6 +145,14 @@ void rewriteUse(Host &host, const Use &use, const HostName &row) {
   if (!row.dropped.empty())
     dropArguments(host, use, row.dropped);
   dropCast(host, use, row.to);
+}
+
+/// `#ifdef CURAND_H_` is right to fail from now on.
+bool asksForLibrary(const Host &host, const Use &use) {
+  return use.kind == Use::Kind::Macro && !familyOf(use.name).empty() &&
+         host.text(host.linesOf(use.span)).ltrim(" \t#").starts_with("if") &&
+         (textBefore(host, use.span).ends_with("def") ||
+          textBefore(host, use.span).rtrim("( ").ends_with("defined"));
 }
 
 std::string includeLines(const Host &host, const File &file) {
@@ -170,7 +189,7 @@ void rewriteUses(Host &host) {
       continue;
     else if (const auto row = findHostName(use))
       rewriteUse(host, use, *row);
-    else if (!use.isSkipped && !isOfDeviceOnly)
+    else if (!use.isSkipped && !isOfDeviceOnly && !asksForLibrary(host, use))
       host.rewriter.todo(use.span, use.name, noCounterpart(use.name, "OpenCL"));
   }
 }
