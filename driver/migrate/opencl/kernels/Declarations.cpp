@@ -105,24 +105,28 @@ std::string Declarations::declare(const Type &type, llvm::ArrayRef<AddressSpace>
 std::string Declarations::nameOf(const Type &type, llvm::ArrayRef<AddressSpace> spaces) {
   if (type.record)
     return recordName(*type.record, spaces);
-  return aliasOf(type, type.kind == Type::Kind::Vector ? vectorName(type) : scalarName(type));
+  const bool isVector = type.kind == Type::Kind::Vector;
+  const std::string meaning = isVector ? vectorName(type) : scalarName(type);
+  if ((isVector ? type.element() : type).kind == Type::Kind::Half)
+    return aliasOf(isVector ? "half2_bits" : "half_bits", meaning);
+  return aliasOf(type.alias, meaning);
 }
 
 /// A typedef of the user's stays for the first type that it is seen to mean.
-std::string Declarations::aliasOf(const Type &type, const std::string &meaning) {
+std::string Declarations::aliasOf(const std::string &alias, const std::string &meaning) {
   static const llvm::Regex identifier("^[A-Za-z][A-Za-z0-9_]*$");
   static const llvm::Regex standard("^(u?int.*_t|clock_t|dim3|u?longlong[1-4]|.*4_16a)$");
-  if (type.alias == "size_t" && meaning == "ulong")
-    return type.alias;
-  if (meaning == "void" || meaning == "bool" || !identifier.match(type.alias) ||
-      standard.match(type.alias) || isReserved(type.alias))
+  if (alias == "size_t" && meaning == "ulong")
+    return alias;
+  if (meaning == "void" || meaning == "bool" || !identifier.match(alias) || standard.match(alias) ||
+      isReserved(alias))
     return meaning;
-  const auto [first, isNew] = aliasMeanings_.try_emplace(type.alias, meaning);
+  const auto [first, isNew] = aliasMeanings_.try_emplace(alias, meaning);
   if (isNew) {
-    madeTypes_[type.alias] = names_.claimEverywhere(type.alias);
-    typedefs_ += "typedef " + meaning + " " + madeTypes_[type.alias] + ";\n";
+    madeTypes_[alias] = names_.claimEverywhere(alias);
+    typedefs_ += "typedef " + meaning + " " + madeTypes_[alias] + ";\n";
   }
-  return first->second == meaning ? madeTypes_[type.alias] : meaning;
+  return first->second == meaning ? madeTypes_[alias] : meaning;
 }
 
 std::string Declarations::vectorName(const Type &type) {

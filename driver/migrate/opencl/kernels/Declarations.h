@@ -35,7 +35,7 @@ public:
 
 private:
   std::string nameOf(const device::Type &type, llvm::ArrayRef<AddressSpace> spaces);
-  std::string aliasOf(const device::Type &type, const std::string &meaning);
+  std::string aliasOf(const std::string &alias, const std::string &meaning);
   std::string vectorName(const device::Type &type);
   std::string recordName(const device::Record &record, Spaces spaces);
   std::string fieldsOf(const device::Record &record, const Spaces &spaces);

@@ -86,7 +86,11 @@ std::string ExpressionPrinter::initialiser(const Expression &expression) {
 
 ExpressionPrinter::Code ExpressionPrinter::converted(const Expression &expression) {
   const bool truncates = expression.type.kind == Type::Kind::Integer && expression.type.bits <= 32;
-  return print(beforeConversion(expression), truncates ? Need::LowBits : Need::Value);
+  const Expression *from = &beforeConversion(expression);
+  if (truncates && from->type.kind == Type::Kind::Integer && from->type.bits == 64 &&
+      beforeConversion(*from).type.kind == Type::Kind::Integer)
+    from = &beforeConversion(*from);
+  return print(*from, truncates ? Need::LowBits : Need::Value);
 }
 
 ExpressionPrinter::Code ExpressionPrinter::tested(const Expression &expression) {

@@ -13,15 +13,12 @@ using device::Expression;
 using device::Statement;
 using device::Type;
 
-/// The greatest alignment that a cast in a kernel assumes, beyond that of what it casts.
-uint64_t alignmentAssumedBy(const device::Function &kernel) {
+/// The greatest that a cast assumes, in a kernel or in what it calls.
+uint64_t alignmentAssumedIn(const device::Function &kernel) {
   uint64_t assumed = 0;
   for (const device::Function *function : reachableFrom(kernel))
     forEachExpression(function->body, [&](const Expression &each) {
-      if (each.kind == Expression::Kind::Cast && isPointer(each.type) &&
-          !each.operands[0].type.inner.empty() &&
-          alignmentOf(each.type.element()) > alignmentOf(each.operands[0].type.element()))
-        assumed = std::max(assumed, alignmentOf(each.type.element()));
+      assumed = std::max(assumed, alignmentAssumedBy(each));
     });
   return assumed;
 }
@@ -38,7 +35,7 @@ class FunctionPrinter {
 public:
   FunctionPrinter(FileScope &file, const Instance &instance)
       : function_(*instance.function), declarations_(file.declarations), scope_(file, instance),
-        localAlignment_(function_.isKernel ? alignmentAssumedBy(function_) : 0),
+        localAlignment_(function_.isKernel ? alignmentAssumedIn(function_) : 0),
         statements_(scope_, localAlignment_) {}
 
   PrintedFunction print() {

@@ -23,6 +23,7 @@ std::string layOut(const std::string &code, unsigned indentWidth) {
   style.ReflowComments = FormatStyle::RCS_IndentOnly;
   style.KeepEmptyLines.AtStartOfBlock = false;
   style.BreakStringLiterals = false;
+  style.PenaltyReturnTypeOnItsOwnLine = 1000;
   style.SkipMacroDefinitionBody = true;
   const clang::tooling::Range all(0, code.size());
   return llvm::cantFail(

@@ -42,6 +42,14 @@ bool mayShiftEverythingOut(const Expression &shift) {
   return shift.type.bits == 32 && integerValueOf(isDifference ? count.operands[0] : count) >= 32;
 }
 
+/// `(1 << n) - 1`, which on a GPU has all its bits set when n is 32.
+bool isMaskOfVariableWidth(const Expression &operation) {
+  const Expression &power = beforeConversion(operation.operands[0]);
+  return operation.text == "-" && integerValueOf(operation.operands[1]) == 1 &&
+         power.kind == Kind::Binary && power.text == "<<" && operation.type.bits == 32 &&
+         integerValueOf(power.operands[0]) == 1 && !integerValueOf(power.operands[1]);
+}
+
 /// Where compilers warn that the precedence is easy to misread.
 bool isConfusing(Precedence outer, Precedence inner) {
   using enum Precedence;
@@ -111,6 +119,11 @@ ExpressionPrinter::Code ExpressionPrinter::binary(const Expression &expression, 
   }
   if (mayCompareTwoSpaces(expression) && scope_.spacesOf(left) != scope_.spacesOf(right))
     return compareAcrossSpaces(expression);
+  if (isMaskOfVariableWidth(expression)) {
+    const Code count = print(beforePromotion(beforeConversion(left).operands[1]), Need::LowBits);
+    const Code mask = join(join({"1UL"}, "<<", count), "-", {"1"});
+    return need == Need::LowBits ? mask : castTo(expression.type, {}, mask);
+  }
   const Need inner = needOfOperands(expression, need);
   // One cast for the whole reads better than one for each call.
   if (inner == Need::Type && isUnsignedInt(expression.type) && keepsLowBits(expression) &&

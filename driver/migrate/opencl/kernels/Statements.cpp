@@ -40,6 +40,26 @@ std::string pragmaOf(const Statement &loop) {
 
 } // namespace
 
+uint64_t alignmentAssumedBy(const Expression &expression) {
+  if (expression.kind != Expression::Kind::Cast || !isPointer(expression.type))
+    return 0;
+  const Type &from = expression.operands[0].type;
+  const uint64_t assumed = alignmentOf(expression.type.element());
+  return !from.inner.empty() && assumed > alignmentOf(from.element()) ? assumed : 0;
+}
+
+uint64_t StatementPrinter::alignmentAssumedOf(const device::Variable &variable) const {
+  if (!isArray(variable.type) || !scope_.instance.function)
+    return 0;
+  uint64_t assumed = isShared(variable) ? localAlignment_ : 0;
+  forEachExpression(scope_.instance.function->body, [&](const Expression &each) {
+    if (alignmentAssumedBy(each) > assumed &&
+        anyExpression(each, [&](const Expression &part) { return part.variable == &variable; }))
+      assumed = alignmentAssumedBy(each);
+  });
+  return assumed;
+}
+
 std::string StatementPrinter::print(llvm::ArrayRef<Statement> statements) {
   std::string text;
   for (const Statement &statement : statements)
@@ -129,8 +149,7 @@ std::string StatementPrinter::declare(const device::Variable &variable, const Ex
       value ? type : changeable(type), scope_.spacesOf(variable),
       (variable.isRestrict && isPointer(type) ? "restrict " : "") + scope_.nameOf(variable),
       scope_.file.storage.spaceOf(variable));
-  const uint64_t alignment = std::max<uint64_t>(
-      variable.alignment, isShared(variable) && isArray(type) ? localAlignment_ : 0);
+  const uint64_t alignment = std::max<uint64_t>(variable.alignment, alignmentAssumedOf(variable));
   if (alignment > alignmentOf(type))
     text += alignedTo(alignment);
   return value ? text + " = " + expressions_.initialiser(*value) : text;

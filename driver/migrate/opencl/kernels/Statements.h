@@ -19,6 +19,7 @@ private:
   std::string print(const device::Statement &statement);
   std::string codeOf(const device::Statement &statement);
   std::string simple(const device::Statement &statement);
+  uint64_t alignmentAssumedOf(const device::Variable &variable) const;
   std::string branch(const device::Statement &statement);
   std::string forLoop(const device::Statement &statement);
   std::string cases(llvm::ArrayRef<device::Statement> statements);
@@ -35,5 +36,9 @@ private:
   uint64_t localAlignment_;
   std::string remarks_;
 };
+
+/// Of a cast to a pointer that needs more alignment than what it casts; else 0. CUDA programs get
+/// away with that, since their arrays happen to be aligned or are kept in registers.
+uint64_t alignmentAssumedBy(const device::Expression &expression);
 
 } // namespace opencuda::migrate::opencl

@@ -16,6 +16,12 @@ const Variable *writtenForm(const Program &program, const device::Variable &vari
 }
 
 bool isNamedByHost(const Program &program, const Variable &variable) {
+  const VariableId id = &variable - program.variables.data();
+  for (const Use &use : program.uses)
+    if (use.call && use.isInHostCode &&
+        llvm::any_of(use.call->arguments,
+                     [&](const Argument &each) { return each.variable == id; }))
+      return true;
   return llvm::any_of(variable.references, [&](const Variable::Reference &reference) {
     return !reference.function ||
            program.functions[*reference.function].side == Function::Side::Host;

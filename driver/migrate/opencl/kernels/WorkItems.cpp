@@ -3,6 +3,7 @@
 #include "driver/migrate/opencl/kernels/Literals.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace opencuda::migrate::opencl {
@@ -50,6 +51,17 @@ const WorkItemFunction *match(const Expression &expression, char &axis) {
   return found == std::end(Functions) ? nullptr : found;
 }
 
+uint64_t largestResultOf(llvm::StringRef symbol, uint64_t left, uint64_t right) {
+  return llvm::StringSwitch<uint64_t>(symbol)
+      .Case("+", left + right)
+      .Case("*", left * right)
+      .Case("<<", left << std::min<uint64_t>(right, 32))
+      .Cases({"%", "&"}, std::min(left, right))
+      .Cases({"/", ">>"}, left)
+      .Cases({"|", "^"}, llvm::NextPowerOf2(left | right) - 1)
+      .Default(UINT64_MAX);
+}
+
 /// Unset if it may wrap around or be negative.
 std::optional<uint64_t> largestValueOf(const Expression &expression) {
   char axis = 0;
@@ -59,21 +71,14 @@ std::optional<uint64_t> largestValueOf(const Expression &expression) {
     return llvm::isUInt<32>(*value) ? value : std::nullopt;
   if (expression.type.isSigned || (expression.kind == Kind::Cast && expression.isImplicit))
     return std::nullopt;
-  if (expression.kind != Kind::Binary || !countWorkItemCalls(expression))
-    return UINT32_MAX;
-  const auto left = largestValueOf(expression.operands[0]);
-  const auto right = largestValueOf(expression.operands[1]);
-  if (!left || !right)
-    return std::nullopt;
-  const std::string &symbol = expression.text;
-  const uint64_t largest = symbol == "+"                     ? *left + *right
-                           : symbol == "*"                   ? *left * *right
-                           : symbol == "<<" && *right < 32   ? *left << *right
-                           : symbol == "%" || symbol == "&"  ? std::min(*left, *right)
-                           : symbol == "/" || symbol == ">>" ? *left
-                           : symbol == "|" || symbol == "^" ? llvm::NextPowerOf2(*left | *right) - 1
-                                                            : UINT64_MAX;
-  return llvm::isUInt<32>(largest) ? std::optional(largest) : std::nullopt;
+  if (expression.kind == Kind::Binary) {
+    const auto left = largestValueOf(expression.operands[0]);
+    const auto right = largestValueOf(expression.operands[1]);
+    if (left && right && llvm::isUInt<32>(largestResultOf(expression.text, *left, *right)))
+      return largestResultOf(expression.text, *left, *right);
+  }
+  // Without a work-item function it is computed in 32 bits.
+  return countWorkItemCalls(expression) ? std::nullopt : std::optional<uint64_t>(UINT32_MAX);
 }
 
 } // namespace

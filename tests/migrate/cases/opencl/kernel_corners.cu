@@ -152,6 +152,7 @@ __global__ void kernel(long long *out, int half, unsigned minusOne) {
   *out++ = primes[blockDim.x + minusOne];
   *out++ = (minusOne >> (32 - threadIdx.x % 32)) + 1;
   *out++ = length ? 0b101 + 1'000 : -(-half);
+  *out++ = (1u << (half + 26)) - 1;
   int quotient = -half;
   quotient /= blockDim.x;
   *out++ = quotient;
@@ -216,6 +217,6 @@ int main() {
   expect("layout", {4, 333, 12, 3, (1LL << 40) + 9, 23, 0x3f800000});
 
   kernel<<<2, 2>>>(results, 6, ~0u);
-  expect("kernel", {5, 0xffffffff, -1, 0x7fffffff, 1, -2, 3, 1, 1005, 0x7ffffffd, 'a'});
+  expect("kernel", {5, 0xffffffff, -1, 0x7fffffff, 1, -2, 3, 1, 1005, 0xffffffff, 0x7ffffffd, 'a'});
   return failures;
 }
