@@ -7,7 +7,7 @@ cases=$ROOT/tests/migrate/cases/opencl
 
 succeeds opencuda migrate -i "$cases/kernel_corners.cu" -o corners -t opencl
 succeeds make -s -C corners/opencl run
-prints "-1099511627776 9223372036854775808 48    1  5.00 x% text??!"
+prints "-1099511627776 9223372036854775808 48    1  5.00 0.166666666667 x% text??!"
 succeeds cat corners/opencl/kernels.cl
 prints "#define TILE 4" "typedef float real;" "__constant int primes[TILE] = {2, 3, 5, 7};" \
   "int sum_local(__local const int *values, int count) {" \

@@ -27,13 +27,21 @@ bool isPrintf(const Expression &expression) {
 
 } // namespace
 
+const Expression &beforePromotion(const Expression &expression) {
+  const bool isPromotion = expression.kind == Kind::Cast && expression.isImplicit &&
+                           isSameType(expression.type, device::integerType()) &&
+                           isArithmetic(expression.operands[0].type) &&
+                           expression.operands[0].type.bits < 32;
+  return isPromotion ? expression.operands[0] : expression;
+}
+
 const Expression &beforeConversion(const Expression &expression) {
   if (expression.kind != Kind::Cast || !expression.isImplicit)
     return expression;
   const Expression &from = expression.operands[0];
   const Type &to = expression.type;
   if (!isPointer(to))
-    return isArithmetic(from.type) && isArithmetic(to) ? from : expression;
+    return isArithmetic(from.type) && isArithmetic(to) ? beforePromotion(from) : expression;
   const bool fits = !from.type.inner.empty() && (to.element().kind == Type::Kind::Void ||
                                                  isSameType(to.element(), from.type.element()));
   return fits ? beforeConversion(from) : expression;
@@ -75,6 +83,8 @@ std::string ExpressionPrinter::promoted(const Expression &expression) {
 std::string ExpressionPrinter::initialiser(const Expression &expression) {
   if (expression.kind != Kind::Aggregate || isNativeVector(expression.type))
     return value(expression);
+  if (const std::optional<std::string> text = textOf(expression))
+    return quote(*text);
   const device::Record *record = expression.type.record;
   const bool namesFields = record && isPadded(*record);
   llvm::SmallVector<std::string> parts;

@@ -75,6 +75,9 @@ private:
   FunctionScope &scope_;
 };
 
+/// What is implicitly made an int, from a smaller type; else the expression itself.
+const device::Expression &beforePromotion(const device::Expression &expression);
+
 /// What an implicit cast converts, if C makes that conversion too; else the expression itself.
 const device::Expression &beforeConversion(const device::Expression &expression);
 

@@ -2,6 +2,7 @@
 
 #include "driver/migrate/opencl/kernels/Functions.h"
 #include "driver/migrate/opencl/kernels/Layout.h"
+#include "driver/migrate/opencl/kernels/Results.h"
 #include "driver/migrate/opencl/kernels/Statements.h"
 #include "driver/migrate/opencl/warps/Lowering.h"
 
@@ -258,7 +259,8 @@ private:
 } // namespace
 
 Kernels printKernels(const Program &program) {
-  const Lowered lowered = lower(program.device);
+  Lowered lowered = lower(program.device);
+  returnChoicesByValue(lowered.functions);
   return FilePrinter(program, lowered).print();
 }
 

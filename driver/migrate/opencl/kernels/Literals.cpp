@@ -31,6 +31,17 @@ std::string spellInteger(std::string text, int64_t value, const Type &type) {
   return type.bits == 32 && !type.isSigned ? text + "u" : text;
 }
 
+/// OpenCL's only length above an int's is l. It also marks a double, which PoCL would otherwise
+/// round to a float.
+std::string lengthFor(char conversion, llvm::StringRef written, const Expression &argument) {
+  if (llvm::StringRef("diouxX").contains(conversion))
+    return written.empty() || written.starts_with("h") ? written.str() : "l";
+  const bool isPromoted = argument.kind == Kind::Cast && argument.isImplicit;
+  return isSameType((isPromoted ? argument.operands[0] : argument).type, device::floatType(64))
+             ? "l"
+             : "";
+}
+
 /// OpenCL has no *, so the numbers go into the format.
 llvm::Error fillStars(std::string &field, llvm::ArrayRef<Expression> &arguments) {
   for (size_t star = field.find('*'); star != std::string::npos; star = field.find('*')) {
@@ -104,6 +115,19 @@ std::string quote(llvm::StringRef bytes) {
   return text + '"';
 }
 
+std::optional<std::string> textOf(const Expression &aggregate) {
+  if (!isArray(aggregate.type) || !isSameType(aggregate.type.element(), device::integerType(8)) ||
+      aggregate.operands.empty() || aggregate.operands.size() == aggregate.type.length)
+    return std::nullopt;
+  std::string text;
+  for (const Expression &letter : aggregate.operands) {
+    if (letter.kind != Kind::Literal || !(llvm::isPrint(letter.integer) || letter.integer == '\n'))
+      return std::nullopt;
+    text += char(letter.integer);
+  }
+  return text;
+}
+
 llvm::Expected<PrintfCall> translatePrintf(llvm::ArrayRef<Expression> operands) {
   const Expression &format = withoutCasts(operands.consume_front());
   if (format.kind != Kind::String)
@@ -117,16 +141,14 @@ llvm::Expected<PrintfCall> translatePrintf(llvm::ArrayRef<Expression> operands) 
     std::string field = parts[1].str();
     if (llvm::Error error = fillStars(field, operands))
       return error;
-    // A long has 64 bits, and is the only length above an int's.
     const char letter = parts[3].front();
-    const bool hasLength = !parts[2].empty() && llvm::StringRef("diouxX").contains(letter);
-    call.format += "%" + field;
-    call.format += !hasLength ? "" : parts[2].starts_with("h") ? parts[2] : "l";
-    call.format += letter;
-    if (letter == '%')
+    if (letter == '%') {
+      call.format += parts[0];
       continue;
+    }
     if (operands.empty())
       return llvm::createStringError("printf has fewer arguments than its format names");
+    call.format += "%" + field + lengthFor(letter, parts[2], operands.front()) + letter;
     call.arguments.push_back(&operands.consume_front());
     call.printsVariableString |=
         letter == 's' && withoutCasts(*call.arguments.back()).kind != Kind::String;

@@ -20,6 +20,9 @@ std::optional<int64_t> integerValueOf(const device::Expression &expression);
 
 std::string quote(llvm::StringRef bytes);
 
+/// Of an Aggregate of chars that reads as a string.
+std::optional<std::string> textOf(const device::Expression &aggregate);
+
 struct PrintfCall {
   std::string format;
   std::vector<const device::Expression *> arguments;

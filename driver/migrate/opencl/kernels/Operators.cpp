@@ -25,11 +25,6 @@ Type commonType(const Type &one, const Type &other) {
   });
 }
 
-const Expression &beforePromotion(const Expression &expression) {
-  const Expression &from = beforeConversion(expression);
-  return isSameType(promote(from.type), expression.type) ? from : expression;
-}
-
 bool isUnsignedInt(const Type &type) { return isSameType(type, device::unsignedType()); }
 
 /// The count of `x >> (32 - n)` reaches the width. A GPU then shifts everything out, where OpenCL
@@ -197,7 +192,7 @@ ExpressionPrinter::Code ExpressionPrinter::cast(const Expression &expression) {
     return print(from, Need::Overload);
   const bool truncates = type.kind == Type::Kind::Integer && type.bits <= 32;
   return castTo(type, scope_.spacesOf(expression),
-                print(from, truncates ? Need::LowBits : Need::Value));
+                print(beforePromotion(from), truncates ? Need::LowBits : Need::Value));
 }
 
 } // namespace opencuda::migrate::opencl

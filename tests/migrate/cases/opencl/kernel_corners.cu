@@ -44,6 +44,11 @@ __device__ void exchange(int *&left, int *&right) {
 
 __device__ bool isSame(const int *one, const int *other) { return one == other; }
 
+template <class T> __device__ const T &larger(const T &a, const T &b) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the case under test
+  return a > b ? a : b;
+}
+
 __device__ int stash(int value) {
   __shared__ int slots[2][TILE + 1]; // lives in the kernel
   slots[1][TILE] = value;
@@ -67,6 +72,7 @@ __global__ void spaces(long long *out, int *in, Link *list, int **rows) {
   exchange(front, back);
   chosen = front;
   *out++ = *chosen + isSame(in, local) * 10 + isSame(front, local + 2) * 100;
+  *out++ = larger(in[0], local[0]);
   tally = 1;
   const int stashed = stash(8);
   *out++ = stashed + tally;
@@ -162,8 +168,8 @@ __global__ void kernel(long long *out, int half, unsigned minusOne) {
     *out++ = letter;
   }
   assert(half > 0);
-  printf("%lld %llu %zu %*d %5.2f %c%% %s?\?!\n", -(1LL << 40), 1ULL << 63, sizeof(Options), TILE,
-         threadIdx.x + 1, sqrt, 'x', "text");
+  printf("%lld %llu %zu %*d %5.2f %.12f %c%% %s?\?!\n", -(1LL << 40), 1ULL << 63, sizeof(Options),
+         TILE, threadIdx.x + 1, sqrt, 1.0 / half, 'x', "text");
 }
 
 namespace {
@@ -204,7 +210,7 @@ int main() {
   cudaMemcpyToSymbol(weights, given, sizeof given);
   cudaMemcpyToSymbol(spare, static_cast<const void *>(&in), sizeof in);
   spaces<<<1, 1>>>(results, in, list, rows);
-  expect("spaces", {10, 20, 3, 17, 70, 402, 104, 17, 22, 6});
+  expect("spaces", {10, 20, 3, 17, 70, 402, 104, 8, 17, 22, 6});
 
   carve<<<1, 1, 16>>>(results);
   expect("carve", {2, 5, 7});
