@@ -97,6 +97,7 @@ public:
       if (!storage_.isTable(variable))
         file_.names.addInner(variable.name);
     notes_.insert(lowered.notes.begin(), lowered.notes.end());
+    preamble_ = lowered.preamble;
   }
 
   Kernels print() {
@@ -211,7 +212,7 @@ private:
 
   Kernels assemble(const std::string &code) {
     Kernels result{.notes = {notes_.begin(), notes_.end()}};
-    std::string helpers = file_.intrinsics.helpers();
+    std::string helpers = preamble_ + file_.intrinsics.helpers();
     if (llvm::any_of(kernels_, [&](auto *kernel) { return storage_.needsOf(*kernel).asserts; }))
       helpers += Assert;
     std::string text = file_.declarations.definitions() + code;
@@ -254,6 +255,7 @@ private:
   llvm::SetVector<const device::Variable *> tables_;
   std::set<Span> commented_;
   std::set<Note> notes_;
+  std::string preamble_;
 };
 
 } // namespace
