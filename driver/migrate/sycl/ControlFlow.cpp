@@ -8,17 +8,30 @@ namespace {
 
 using device::Expression;
 
-void checkEarlyReturns(Context &context, const device::Function &kernel,
-                       const Divergence &divergence) {
-  const Expression *barrier = nullptr;
-  device::forEachExpression(kernel.body, [&](const Expression &each) {
-    if (!barrier && leadsToBarrier(each) && divergence.absences().at(&each).exit != Varies::Never)
-      barrier = &each;
+void checkBarriers(Context &context, const device::Function &function,
+                   const Divergence &divergence) {
+  std::vector<const Expression *> missed;
+  device::forEachExpression(function.body, [&](const Expression &each) {
+    if (!leadsToBarrier(each))
+      return;
+    const auto [branch, exit] = divergence.absences().at(&each);
+    if (branch != Varies::Never || (exit != Varies::Never && function.isKernel))
+      missed.push_back(&each);
   });
-  if (barrier && !deferReturns(context, kernel, divergence))
-    context.refuseAndBreak(barrier->place, "return before a barrier",
-                           "some threads may have returned before this barrier, and in SYCL all "
-                           "must come to it");
+  if (missed.empty() || (function.isKernel && deferReturns(context, function, divergence)))
+    return;
+  for (const Expression *barrier : missed)
+    if (function.isKernel && divergence.absences().at(barrier).exit != Varies::Never)
+      return context.refuseAndBreak(
+          barrier->place, "return before a barrier",
+          "some threads may have returned before this barrier, and in SYCL all "
+          "must come to it");
+  // In CUDA too all come to it as a rule, and the analysis only fails to see that.
+  for (const Expression *barrier : missed)
+    if (isBarrier(*barrier))
+      context.rewriter.warn(barrier->place, barrier->text,
+                            "the threads of a block may take different ways to this barrier, and "
+                            "SYCL's results are undefined unless all come to it");
 }
 
 void checkCalls(Context &context, const device::Function &function) {
@@ -30,6 +43,19 @@ void checkCalls(Context &context, const device::Function &function) {
     if (each.kind == Expression::Kind::Unsupported && llvm::is_contained(forbidden, each.text))
       context.refuse(each.place, each.text, "SYCL does not allow " + each.text + " in a kernel");
   });
+}
+
+/// The analysis lists only the variables that are marked as the device's.
+void checkStaticLocals(Context &context) {
+  const Program &program = context.program;
+  for (const device::Variable &global : program.device.globals) {
+    const bool isListed = llvm::any_of(program.variables, [&](const Variable &variable) {
+      return llvm::is_contained(variable.instances, &global);
+    });
+    if (!isListed && !innermostElement(global.type).isConst && functionAt(program, global.place))
+      context.refuse(global.place, global.name,
+                     "a SYCL kernel cannot have a static variable that is not const");
+  }
 }
 
 void checkLockstep(Context &context, const device::Function &function) {
@@ -44,10 +70,7 @@ void checkLockstep(Context &context, const device::Function &function) {
 }
 
 void checkAbsence(Context &context, const Expression &call, Divergence::Absence absence) {
-  if (isBarrier(call) && absence.branch != Varies::Never)
-    context.rewriter.warn(call.place, call.text,
-                          "the threads of a block may take different ways to this barrier, and "
-                          "SYCL's results are undefined unless all come to it");
+
   if (isWarpOperation(call) && std::max(absence.branch, absence.exit) == Varies::ByLane)
     context.rewriter.warn(call.place, call.text,
                           "only some lanes may come to this " + call.text +
@@ -58,10 +81,10 @@ void checkAbsence(Context &context, const Expression &call, Divergence::Absence 
 } // namespace
 
 void checkControlFlow(Context &context) {
+  checkStaticLocals(context);
   const Divergence divergence(context.program.device);
   for (const device::Function &function : context.program.device.functions) {
-    if (function.isKernel)
-      checkEarlyReturns(context, function, divergence);
+    checkBarriers(context, function, divergence);
     checkCalls(context, function);
     checkLockstep(context, function);
     device::forEachExpression(function.body, [&](const Expression &each) {

@@ -116,21 +116,31 @@ Varies Divergence::of(const Expression &expression) const {
 }
 
 void Divergence::visit(const std::vector<Statement> &statements, Position position) {
+  const Varies before = continued_;
   for (const Statement &statement : statements)
-    visit(statement, position);
+    visit(statement, position.within(continued_ > before ? continued_ : Varies::Never));
 }
 
 void Divergence::visit(const Statement &statement, Position position) {
   using enum Statement::Kind;
   visit(statement.start, position);
-  const Varies level = std::max(position.branch, statement.value ? of(*statement.value) : Varies());
-  Position inner{position.function, position.loop, level};
-  if (isLoop(statement) || statement.kind == Switch) {
-    inner.loop = isLoop(statement) ? &statement : position.loop;
-    inner.branch = std::max(level, known(&statement));
-    // The second time round comes after the returns of the first.
+  const Varies level = statement.value ? of(*statement.value) : Varies::Never;
+  Position inner = position.within(std::max(level, known(&statement)));
+  const Varies continuedOutside = continued_;
+  const auto visitRound = [&] {
+    continued_ = Varies::Never;
     visit(statement.body, inner);
+    continued_ = continuedOutside;
+  };
+  if (isLoop(statement) || statement.kind == Switch) {
+    inner.loop = &statement;
+    depths_[&statement] = inner.depth;
   }
+  // The second round comes after the returns of the first.
+  if (isLoop(statement))
+    visitRound();
+  if (statement.kind == Declare)
+    depths_[statement.variable] = position.depth;
   if (statement.value)
     visit(*statement.value, isLoop(statement) ? inner : position);
   if (statement.kind == Declare && statement.value) {
@@ -138,32 +148,41 @@ void Divergence::visit(const Statement &statement, Position position) {
     if (!statement.variable->isChanged)
       fixedValues_[statement.variable] = &*statement.value;
   } else if (statement.kind == Return) {
-    raise(position.function, level);
+    raise(position.function, inner.branch);
     returned_ = std::max(returned_, position.branch);
-  } else if ((statement.kind == Break || statement.kind == Continue) && position.loop) {
+  } else if (statement.kind == Break && position.depth > depths_[position.loop]) {
     raise(position.loop, position.branch);
+  } else if (statement.kind == Continue) {
+    continued_ = std::max(continued_, position.branch);
   }
-  visit(statement.body, inner);
+  if (isLoop(statement))
+    visitRound();
+  else
+    visit(statement.body, inner);
   visit(statement.otherwise, inner);
   if (statement.step)
     visit(*statement.step, inner);
 }
 
 void Divergence::visit(const Expression &expression, Position position) {
-  const bool isLazy = expression.kind == Kind::Conditional || expression.text == "&&" ||
-                      expression.text == "||";
+  const bool isLazy =
+      expression.kind == Kind::Conditional || expression.text == "&&" || expression.text == "||";
   Position inner = position;
   for (const Expression &operand : expression.operands) {
     visit(operand, inner);
     if (isLazy)
-      inner.branch = std::max(position.branch, of(expression.operands[0]));
+      inner = position.within(of(expression.operands[0]));
   }
   if (isWrite(expression) || expression.kind == Kind::AddressOf)
     if (const device::Variable *variable = device::variableAt(expression.operands[0]);
-        variable && variable->space == device::Space::Private)
-      raise(variable, isWrite(expression)       ? std::max(position.branch, of(expression))
-                      : isScalar(variable->type) ? Varies::ByLane
-                                                 : Varies::Never);
+        variable && variable->space == device::Space::Private) {
+      if (isWrite(expression))
+        raise(variable,
+              std::max(of(expression),
+                       position.depth > depths_[variable] ? position.branch : Varies::Never));
+      else if (isScalar(variable->type))
+        raise(variable, Varies::ByLane);
+    }
   if (expression.kind != Kind::Call && expression.kind != Kind::Intrinsic)
     return;
 

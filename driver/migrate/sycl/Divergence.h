@@ -31,6 +31,12 @@ private:
     const device::Function *function = nullptr;
     const device::Statement *loop = nullptr;
     Varies branch = Varies::Never;
+    /// How many of the constructs around it vary.
+    unsigned depth = 0;
+
+    Position within(Varies choice) const {
+      return {function, loop, std::max(branch, choice), depth + (choice != Varies::Never)};
+    }
   };
 
   void raise(const void *subject, Varies level);
@@ -47,6 +53,10 @@ private:
   std::map<const device::Expression *, Absence> absences_;
   /// Of the returns so far in the function that is being visited.
   Varies returned_ = Varies::Never;
+  /// The same, of the continues so far in this round of a loop.
+  Varies continued_ = Varies::Never;
+  /// Of declarations and loops. All that came that far agree on what is done at that depth.
+  std::map<const void *, unsigned> depths_;
   bool isChanged_ = false;
 };
 

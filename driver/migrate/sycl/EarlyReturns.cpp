@@ -49,19 +49,22 @@ public:
            const Divergence &divergence)
       : context_(context), program_(context.program), divergence_(divergence), kernel_(kernel),
         body_(definitionOf(program_.functions[id])->body),
-        flag_(unusedName(program_, id, "active")),
-        step_(indentationOf(program_.files[body_.file])), id_(id) {}
+        flag_(unusedName(program_, id, "active")), step_(indentationOf(program_.files[body_.file])),
+        id_(id) {}
 
   bool run() {
     const ArrayRef<Statement> all = kernel_.body;
     const size_t tail = llvm::find_if(llvm::reverse(all), hasBarrier) - all.rbegin();
-    if (!guard(all.drop_back(tail)) || steersBarriers() ||
+    const Statement &last = all.drop_back(tail).back();
+    const bool isBranch = last.kind == If && !isUniform(last.value);
+    if (!guard(all.drop_back(tail + isBranch)) || (isBranch && !flatten(last, tail > 0)) ||
+        steersBarriers() ||
         llvm::any_of(edits_, [&](const Edit &edit) { return !body_.contains(edit.span); }))
       return false;
     for (const Edit &edit : edits_)
-      context_.rewriter.replace(edit.span, edit.pattern, edit.span);
-    if (tail > 0)
-      context_.rewriter.insertAfter(withSemicolon(program_, all.drop_back(tail).back().place),
+      context_.rewriter.replace(edit.span, edit.pattern, edit.part);
+    if (tail > 0 && !isBranch)
+      context_.rewriter.insertAfter(withSemicolon(program_, last.place),
                                     "\nif (!" + flag_ + ")\n" + step_ + "return;");
     std::vector<std::string> &prologue = context_.prologues[id_];
     const std::string declaration =
@@ -75,6 +78,7 @@ private:
   struct Edit {
     Span span;
     std::string pattern;
+    Span part = span;
   };
 
   bool isUniform(const std::optional<Expression> &expression) const {
@@ -90,7 +94,8 @@ private:
     };
     return !device::anyExpression(statement, [&](const Expression &each) {
       return divergence_.of(each) != Varies::Never || (isWrite(each) && !isShared(each)) ||
-             (!isWrite(each) && each.kind >= Expression::Kind::Call && device::hasSideEffects(each));
+             (!isWrite(each) && each.kind >= Expression::Kind::Call &&
+              device::hasSideEffects(each));
     });
   }
 
@@ -119,13 +124,30 @@ private:
            isUniform(statement.value) && guard(statement.body) && guard(statement.otherwise);
   }
 
+  /// Threads that skip a kernel's last barriers go on to its end, as if they had returned.
+  bool flatten(const Statement &branch, bool isFollowed) {
+    const Span condition = branch.value->place;
+    const StringRef after = textAfter(program_, condition);
+    const unsigned end = program_.files[condition.file].text.size() - after.size() + 1;
+    if (!branch.otherwise.empty() || !after.starts_with(")") || !branch.place.contains(condition) ||
+        device::anyExpression(*branch.value, leadsToBarrier) ||
+        (isFollowed && (hasReturned_ || has(branch, Return))))
+      return false;
+    edits_.push_back({{condition.file, branch.place.begin, end},
+                      flag_ + (hasReturned_ ? " = " + flag_ + " && $(0);" : " = $0;"),
+                      condition});
+    hasReturned_ = true;
+    return guard(branch.body);
+  }
+
   bool guardWork(const Statement &statement) {
     if (statement.kind == Declare) {
       if (!hasReturned_ || !statement.value || isHarmless(*statement.value))
         return true;
       written_.insert(statement.variable);
       edits_.push_back({statement.value->place, flag_ + " ? $(0) : 0"});
-      return isScalar(statement.value->type) && statement.value->kind != Expression::Kind::AddressOf;
+      return isScalar(statement.value->type) &&
+             statement.value->kind != Expression::Kind::AddressOf;
     }
     if (hasReturned_) {
       device::forEachExpression(statement, [&](const Expression &each) {
@@ -133,16 +155,16 @@ private:
           written_.insert(variableAt(each.operands[0]));
       });
       if (statement.kind == If && statement.otherwise.empty())
-        edits_.push_back({statement.value->place,
-                          flag_ + (precedenceOf(*statement.value) < device::Precedence::And
-                                       ? " && $(0)"
-                                       : " && $0")});
+        edits_.push_back(
+            {statement.value->place,
+             flag_ + (precedenceOf(*statement.value) < device::Precedence::And ? " && $(0)"
+                                                                               : " && $0")});
       else
         edits_.push_back({withSemicolon(program_, statement.place),
                           "if (" + flag_ + ")\n" + step_ + indented(step_, "$0")});
     }
     hasReturned_ |= has(statement, Return);
-    return !(hasReturned_ && jumpsOut(statement)) && replaceReturns(statement);
+    return !jumpsOut(statement) && replaceReturns(statement);
   }
 
   bool guard(ArrayRef<Statement> statements) {

@@ -1,5 +1,6 @@
 # DPC++, from the PATH or from where OpenCUDA's setup puts it. Any other: make SYCLCXX=...
-SYCL_HOME ?= $(or $(XDG_DATA_HOME),$(HOME)/.local/share)/opencuda/sycl
+USER_HOME := $(or $(HOME),$(shell getent passwd "$$(id -u)" | cut -d: -f6))
+SYCL_HOME ?= $(or $(XDG_DATA_HOME),$(USER_HOME)/.local/share)/opencuda/sycl
 SYCLCXX ?= $(or $(shell command -v icpx),$(SYCL_HOME)/bin/icpx)
 SYCL_ROOT = $(abspath $(dir $(shell command -v $(SYCLCXX)))..)
 # Unless told otherwise, icpx reorders arithmetic and limits ranges to an int.

@@ -51,6 +51,20 @@ __global__ void returnsEarly(int *out, int n) {
   out[i] = values[threadIdx.x];
 }
 
+__global__ void skipsBarriers(int *out, int n) {
+  __shared__ int values[64];
+  if (threadIdx.x < n) {
+    values[threadIdx.x] = threadIdx.x;
+    for (int round = 0; round < 3; ++round) {
+      __syncthreads();
+      int next = values[(threadIdx.x + 1) % n];
+      __syncthreads();
+      values[threadIdx.x] = next;
+    }
+    out[threadIdx.x] = values[threadIdx.x];
+  }
+}
+
 __global__ void warpsAcrossRows(int *out) {
   const int id = threadIdx.y * blockDim.x + threadIdx.x;
   out[blockIdx.y * 64 + id] = __shfl_down_sync(~0U, id, 9) + 100 * __shfl_up_sync(~0U, id, 3, 8);
@@ -107,6 +121,8 @@ int main() {
   expect("parameters", out, 8, [](int i) { return 14 + i + 1000; });
   returnsEarly<<<2, 64>>>(out, 70);
   expect("a return before barriers", out, 128, [](int i) { return i < 70 ? (i ^ 1) + 1 : 0; });
+  skipsBarriers<<<1, 64>>>(out, 10);
+  expect("barriers in a branch", out, 64, [](int i) { return i < 10 ? (i + 3) % 10 : 0; });
   warpsAcrossRows<<<dim3(1, 2), dim3(8, 8)>>>(out);
   expect("warps across rows", out, 128, [](int i) {
     i %= 64;
