@@ -14,8 +14,8 @@ bool Context::isReachable(Span place) const {
 void Context::refuse(Span place, const Twine &subject, const Twine &message) {
   if (isReachable(place))
     return rewriter.todo(place, subject, message);
-  rewriter.warn(place, subject, message + "; nothing calls this function, so it is switched off");
-  switchedOff.insert(functionsAround(program, place).front());
+  if (switchedOff.insert(functionsAround(program, place).front()).second)
+    rewriter.warn(place, subject, message + "; nothing calls this function, so it is switched off");
 }
 
 void Context::refuse(const Use &use) {

@@ -59,13 +59,15 @@ public:
     const bool isBranch = last.kind == If && !isUniform(last.value);
     if (!guard(all.drop_back(tail + isBranch)) || (isBranch && !flatten(last, tail > 0)) ||
         steersBarriers() ||
-        llvm::any_of(edits_, [&](const Edit &edit) { return !body_.contains(edit.span); }))
+        llvm::any_of(
+            edits_,
+            [&](const Edit &edit) { return edit.span.empty() || !body_.contains(edit.span); }) ||
+        (tail > 0 && extentOf(last).empty()))
       return false;
     for (const Edit &edit : edits_)
       context_.rewriter.replace(edit.span, edit.pattern, edit.part);
     if (tail > 0 && !isBranch)
-      context_.rewriter.insertAfter(withSemicolon(program_, last.place),
-                                    "\nif (!" + flag_ + ")\n" + step_ + "return;");
+      context_.rewriter.insertAfter(extentOf(last), "\nif (!" + flag_ + ")\n" + step_ + "return;");
     std::vector<std::string> &prologue = context_.prologues[id_];
     const std::string declaration =
         "bool " + flag_ + " = true; // A work-item that is done must still come to each barrier.";
@@ -80,6 +82,14 @@ private:
     std::string pattern;
     Span part = span;
   };
+
+  /// Empty if it is no statement of the kernel's own text.
+  Span extentOf(const Statement &statement) const {
+    const Span extent = statementAround(program_, body_, statement.place);
+    const bool isPartOfAnother =
+        statement.kind == Evaluate && extent.begin != statement.place.begin;
+    return isPartOfAnother ? Span() : extent;
+  }
 
   bool isUniform(const std::optional<Expression> &expression) const {
     return !expression || divergence_.of(*expression) == Varies::Never;
@@ -102,7 +112,7 @@ private:
   /// Only if nothing in the statement comes after them.
   bool replaceReturns(const Statement &statement) {
     if (statement.kind == Return)
-      edits_.push_back({withSemicolon(program_, statement.place), flag_ + " = false;"});
+      edits_.push_back({extentOf(statement), flag_ + " = false;"});
     if (statement.kind != If && statement.kind != Block)
       return statement.kind == Return || !has(statement, Return);
     return llvm::all_of(std::array{&statement.body, &statement.otherwise}, [&](const auto *list) {
@@ -128,13 +138,14 @@ private:
   bool flatten(const Statement &branch, bool isFollowed) {
     const Span condition = branch.value->place;
     const StringRef after = textAfter(program_, condition);
-    const unsigned end = program_.files[condition.file].text.size() - after.size() + 1;
-    if (!branch.otherwise.empty() || !after.starts_with(")") || !branch.place.contains(condition) ||
+    const StringRef body = after.substr(1).ltrim();
+    const unsigned end = program_.files[condition.file].text.size() - body.size();
+    if (!branch.otherwise.empty() || !after.starts_with(")") || extentOf(branch).empty() ||
         device::anyExpression(*branch.value, leadsToBarrier) ||
         (isFollowed && (hasReturned_ || has(branch, Return))))
       return false;
-    edits_.push_back({{condition.file, branch.place.begin, end},
-                      flag_ + (hasReturned_ ? " = " + flag_ + " && $(0);" : " = $0;"),
+    edits_.push_back({{condition.file, extentOf(branch).begin, end},
+                      flag_ + (hasReturned_ ? " = " + flag_ + " && $(0);\n" : " = $0;\n"),
                       condition});
     hasReturned_ = true;
     return guard(branch.body);
@@ -160,8 +171,8 @@ private:
              flag_ + (precedenceOf(*statement.value) < device::Precedence::And ? " && $(0)"
                                                                                : " && $0")});
       else
-        edits_.push_back({withSemicolon(program_, statement.place),
-                          "if (" + flag_ + ")\n" + step_ + indented(step_, "$0")});
+        edits_.push_back(
+            {extentOf(statement), "if (" + flag_ + ")\n" + step_ + indented(step_, "$0")});
     }
     hasReturned_ |= has(statement, Return);
     return !jumpsOut(statement) && replaceReturns(statement);

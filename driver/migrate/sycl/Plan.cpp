@@ -49,18 +49,16 @@ private:
   }
 
   void findFixedSignatures() {
-    std::set<StringRef> specialised;
-    for (const Function &function : program_.functions)
-      for (const Function::Declaration &declaration : function.declarations)
-        if (StringRef head = program_.text(declaration.span);
-            head.consume_front("template") && head.ltrim().starts_with("<>"))
-          specialised.insert(function.name);
+    std::set<FunctionId> specialised;
+    for (const FunctionId id : functionIds())
+      if (const std::optional<FunctionId> primary = program_.functions[id].primary)
+        specialised.insert({id, *primary});
     for (const FunctionId id : functionIds()) {
       const Function &function = program_.functions[id];
       const StringRef name = unqualified(function.name).ltrim('~');
       plan_.functions[id].takesArguments =
           function.side == Side::Device && !function.isLambda && !function.isAddressTaken &&
-          !mentions(function.name, "operator") && !specialised.contains(function.name) &&
+          !mentions(function.name, "operator") && !specialised.contains(id) &&
           name != unqualified(scopeOf(function.name));
     }
     // In a template, one call may lead to several overloads.

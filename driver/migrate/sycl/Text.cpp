@@ -25,6 +25,60 @@ size_t lengthOfProse(StringRef text) {
   return 0;
 }
 
+/// Lists statements, each after those that it holds. Each method gives the end of what it read.
+class StatementReader {
+public:
+  StatementReader(const Program &program, Span body, std::vector<Span> &found)
+      : code_(withoutComments(program.text(body))), body_(body), found_(found) {}
+
+  size_t readBlock(size_t brace) {
+    size_t at = next(brace + 1);
+    while (at < code_.size() && code_[at] != '}')
+      at = next(readStatement(at));
+    return at + 1;
+  }
+
+private:
+  StringRef from(size_t at) const { return StringRef(code_).substr(at); }
+  StringRef wordAt(size_t at) const { return from(at).take_while(isWordLetter); }
+  size_t afterLine(size_t at) const { return std::min(code_.find('\n', at), code_.size()); }
+  size_t afterBrackets(size_t at) const { return partnerOf(code_, at).value_or(at) + 1; }
+
+  /// A loop's pragma belongs to it.
+  size_t next(size_t at) const {
+    at = code_.size() - from(at).ltrim(spaces).size();
+    return from(at).starts_with("#") && !from(at).starts_with("#pragma") ? next(afterLine(at)) : at;
+  }
+
+  size_t afterSemicolon(size_t at) const {
+    while (at < code_.size() && code_[at] != ';')
+      at = StringRef("({").contains(code_[at]) ? afterBrackets(at) : at + 1;
+    return at + 1;
+  }
+
+  size_t readStatement(size_t start) {
+    const size_t at = from(start).starts_with("#") ? next(afterLine(start)) : start;
+    const StringRef word = wordAt(at);
+    size_t end = 0;
+    if (from(at).starts_with("{"))
+      end = readBlock(at);
+    else if (word == "do")
+      end = afterSemicolon(readStatement(next(at + word.size())));
+    else if (word == "if" || word == "for" || word == "while" || word == "switch")
+      end = readStatement(next(afterBrackets(std::min(code_.find('(', at), code_.size()))));
+    else
+      end = afterSemicolon(at);
+    if (word == "if" && wordAt(next(end)) == "else")
+      end = readStatement(next(next(end) + StringRef("else").size()));
+    found_.push_back({body_.file, unsigned(body_.begin + start), unsigned(body_.begin + end)});
+    return end;
+  }
+
+  std::string code_;
+  Span body_;
+  std::vector<Span> &found_;
+};
+
 } // namespace
 
 std::string withoutComments(StringRef text) {
@@ -90,24 +144,20 @@ std::optional<size_t> partnerOf(StringRef text, size_t offset) {
 }
 
 std::vector<Span> statementsOf(const Program &program, Span body) {
-  const std::string code = withoutComments(program.text(body));
-  std::vector<Span> statements;
-  size_t start = 1;
-  int depth = 0;
-  for (size_t at = start; at + 1 < code.size(); ++at) {
-    depth += StringRef("({").contains(code[at]) - StringRef(")}").contains(code[at]);
-    if (depth != 0)
-      continue;
-    if (code[at] == ';')
-      statements.push_back({body.file,
-                            unsigned(body.begin + code.find_first_not_of(spaces.str(), start)),
-                            unsigned(body.begin + at)});
-    const bool endsBlock =
-        code[at] == '}' && !StringRef(code).substr(at + 1).ltrim(spaces).starts_with(";");
-    if (code[at] == ';' || endsBlock)
-      start = at + 1;
-  }
-  return statements;
+  std::vector<Span> all, direct;
+  StatementReader(program, body, all).readBlock(0);
+  for (const Span statement : all)
+    if (llvm::none_of(all,
+                      [&](Span other) { return other != statement && other.contains(statement); }))
+      direct.push_back(statement);
+  return direct;
+}
+
+Span statementAround(const Program &program, Span body, Span part) {
+  std::vector<Span> all;
+  StatementReader(program, body, all).readBlock(0);
+  const auto found = llvm::find_if(all, [&](Span each) { return each.contains(part); });
+  return found == all.end() || part.empty() ? Span() : *found;
 }
 
 StringRef unqualified(StringRef qualified) {

@@ -26,8 +26,10 @@ Span withSemicolon(const Program &program, Span span);
 /// The bracket that pairs with the one at `offset`, in either direction.
 std::optional<size_t> partnerOf(StringRef text, size_t offset);
 
-/// The statements directly in a body, each up to a semicolon.
+/// The statements directly in a body.
 std::vector<Span> statementsOf(const Program &program, Span body);
+/// The innermost one that holds `part`; empty if there is none.
+Span statementAround(const Program &program, Span body, Span part);
 
 /// The ns of "ns::name", and the name.
 StringRef scopeOf(StringRef qualified);

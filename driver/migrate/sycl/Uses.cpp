@@ -55,8 +55,14 @@ bool keepsName(const Use &use) {
   return isVectorName(name) || (use.kind == Kind::Field && name == "dim3");
 }
 
+/// Of a library's header, which the output rightly finds to be missing.
+bool isIncludeGuard(const Use &use) {
+  return use.kind == Kind::Macro && !findName(use.name) &&
+         StringRef(use.name).rtrim('_').ends_with("_H");
+}
+
 bool translate(Context &context, const Use &use) {
-  if (use.kind == Kind::Builtin || keepsName(use))
+  if (use.kind == Kind::Builtin || keepsName(use) || isIncludeGuard(use))
     return true;
   if (StringRef(use.name).starts_with("cooperative_groups"))
     return translateGroups(context, use);

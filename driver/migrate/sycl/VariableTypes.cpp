@@ -167,10 +167,10 @@ std::vector<Span> prerequisitesOf(const Program &program, const Variable &variab
     const StringRef text = program.text(statement);
     const auto declares = [&](StringRef word) {
       const StringRef after = text.substr(word.end() - text.begin()).ltrim();
-      const bool isLast = after.empty() && text.starts_with("typedef");
+      const bool isLast = after == ";" && text.starts_with("typedef");
       return (isLast || after.starts_with("=") || after.starts_with("{")) && mentions(wanted, word);
     };
-    if (statement.end < declarationOf(variable).span.begin && isCompileTime.match(text) &&
+    if (statement.end <= declarationOf(variable).span.begin && isCompileTime.match(text) &&
         llvm::any_of(wordsOf(text), declares)) {
       found.insert(found.begin(), statement);
       wanted += " " + text.str();

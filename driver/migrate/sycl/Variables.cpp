@@ -292,10 +292,9 @@ KernelMemory provideMemory(Context &context, FunctionId kernel) {
                                context.plan.launch + ".local_count(), " + context.plan.handler +
                                ");");
   for (const Span statement : prerequisites) {
-    const Span whole = withSemicolon(program, statement),
-               comment = commentsOf(program, whole).second;
-    memory.beforeSubmit.push_back(context.rewriter.text({whole.file, whole.begin, comment.end}));
-    context.rewriter.remove({whole.file, whole.begin, comment.end});
+    const Span whole{statement.file, statement.begin, commentsOf(program, statement).second.end};
+    memory.beforeSubmit.push_back(context.rewriter.text(whole));
+    context.rewriter.remove(whole);
   }
   return memory;
 }

@@ -39,7 +39,9 @@ __global__ void returnsEarly(int *out, int n) {
   if (i >= n)
     return;
   const int own = out[i] + i;
-  values[threadIdx.x] = own;
+#pragma unroll
+  for (int step = 0; step <= 1; ++step)
+    values[threadIdx.x] = own * step;
   __syncthreads();
   for (int round = 0; round < 2; ++round) {
     const int other = values[threadIdx.x ^ 1];
