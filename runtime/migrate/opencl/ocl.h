@@ -52,7 +52,7 @@ struct DeviceInfo {
   int integrated, ECCEnabled, managedMemory, concurrentManagedAccess, canMapHostMemory;
   // OpenCL does not report the rest.
   size_t memPitch = INT_MAX, textureAlignment = 512;
-  int major = 7, minor = 5, warpSize = 32, regsPerBlock = 65536, regsPerMultiprocessor = 65536;
+  int major = 8, minor = 0, warpSize = 32, regsPerBlock = 65536, regsPerMultiprocessor = 65536;
   int maxBlocksPerMultiProcessor = 16, unifiedAddressing = 1, concurrentKernels = 1;
   int asyncEngineCount = 1, deviceOverlap = 1;
   int computeMode = 0, cooperativeLaunch = 0, pageableMemoryAccess = 0;

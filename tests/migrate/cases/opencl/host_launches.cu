@@ -20,7 +20,9 @@ __host__ __device__ long side() {
 }
 
 /// Doubles on the device.
-__device__ long twice(long value) { return side() * value; }
+__device__ long doubled(long value) { return side() * value; }
+
+__device__ long twice(long value) { return doubled(value); }
 
 __global__ void add(long *sum, double amount = 1);
 
