@@ -151,7 +151,9 @@ bool isLocation(const Editor &editor, const Argument &argument) {
 
 void drop(Editor &editor, const Use &use, size_t index) {
   const Argument &argument = use.call->arguments[index];
-  if (argument.value == 0 || editor.program.text(argument.span) == "{}")
+  // Setting a field of these parameters is a TODO of its own.
+  if (argument.value == 0 || StringRef(argument.type).contains("CUctxCreateParams") ||
+      editor.program.text(argument.span) == "{}")
     editor.dropArgument(*use.call, index);
   else
     editor.giveUp(use, "HIP has no parameter for argument " + llvm::Twine(index + 1) + " of " +

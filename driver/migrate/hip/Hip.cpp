@@ -4,6 +4,7 @@
 
 #include "driver/migrate/hip/Editor.h"
 #include "driver/migrate/mappings/Mappings.h"
+#include "driver/migrate/model/Queries.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -15,6 +16,9 @@ namespace {
 
 using llvm::StringRef;
 
+constexpr StringRef meaninglessNames[] = {"__grid_constant__", "CUDART_CB", "CUDA_CB", "CUDARTAPI",
+                                          "CUDAAPI"};
+
 /// The types whose fields are listed. Those of the others are the same in HIP.
 bool hasListedFields(StringRef type) {
   const auto next = counterparts().lower_bound((type + "::").str());
@@ -25,7 +29,8 @@ bool hasListedFields(StringRef type) {
 bool isKept(const Use &use) {
   static const llvm::Regex members("^(std::|(dim3|__half2?|__nv_bfloat162?)::)");
   if (use.kind == Use::Kind::Field)
-    return !hasListedFields(StringRef(use.name).rsplit("::").first);
+    return familyOf(use.name) != "the Driver API" &&
+           !hasListedFields(StringRef(use.name).rsplit("::").first);
   if (familyOf(use.name) == "Thrust")
     return !StringRef(use.name).contains("cuda");
   return use.kind == Use::Kind::Builtin || members.match(use.name);
@@ -56,7 +61,9 @@ public:
 
   void translate(const Use &use) {
     const StringRef name = use.name;
-    if (use.isSkipped && libraryOf(name) && !libraries_.contains(libraryOf(name)))
+    // Clang reads part of cuRAND unasked, which turns on code that waits for its include guard.
+    if ((use.kind == Use::Kind::Macro || !isLive(program_, use)) && libraryOf(name) &&
+        !libraries_.contains(libraryOf(name)))
       return;
     if (use.kind == Use::Kind::InlinePtx)
       return flagPtx(use);
@@ -89,7 +96,7 @@ private:
     if (name == "__CUDA_ARCH__" && !isTested(use.span)) {
       editor_.replace(use.span, "MIGRATED_CUDA_ARCH");
       editor_.warn(use, "has no meaning in HIP, so it keeps the value that it was read with");
-    } else if (name == "__grid_constant__") {
+    } else if (llvm::is_contained(meaninglessNames, name)) {
       editor_.rewriter.remove(use.span);
     } else if (suppliesProperties_ && name == "cudaDeviceProp") {
       editor_.replace(use.span, "hip_compat::DeviceProp");
@@ -111,7 +118,8 @@ private:
       editor_.giveUp(use, "this text names " + use.name + " in only some of its uses");
     else if (counterpart.name != cuda)
       editor_.replace(use.span, counterpart.name);
-    if (!counterpart.caveat.empty())
+    if (!counterpart.caveat.empty() && isLive(program_, use) &&
+        warnedOf_.emplace(use.span.file, use.name).second)
       editor_.warn(use, counterpart.caveat);
   }
 
@@ -119,6 +127,8 @@ private:
   const Program &program_;
   const std::set<const Library *> libraries_;
   const bool suppliesProperties_;
+  /// A name's caveat stands once in each file.
+  std::set<std::pair<FileId, StringRef>> warnedOf_;
 };
 
 void flagLaunchesFromDevice(Editor &editor) {

@@ -248,6 +248,8 @@ constexpr NameGroup others[] = {
       __cuda_cuda_h__=HIP_INCLUDE_HIP_HIP_RUNTIME_API_H warpSize=warp32::size
       double4_16a=double4 double4_32a=double4 make_double4_16a=make_double4
       make_double4_32a=make_double4)"},
+    {"", "", "CUBLAS_API_H_=HIPBLAS_H _CUFFT_H_=HIPFFT_H_ CURAND_H_=HIPRAND_H_"},
+    {"", "", "CUSPARSEAPI=_HIPSPARSE_H_"},
     {"", "MIGRATED_CUDA_", "CUDART_VERSION=VERSION CUDA_VERSION=VERSION",
      "has no meaning in HIP, so it keeps the value that it was read with"},
     {"CUDART_", "", R"(
@@ -355,6 +357,7 @@ constexpr NameGroup others[] = {
       EventRecord EventSynchronize)"},
     {"cuOccupancy", "hipModuleOccupancy", "MaxActiveBlocksPerMultiprocessor MaxPotentialBlockSize"},
     {"cuModule", "hipModule", "Load LoadData LoadFatBinary=LoadData", loadsAmdCode},
+    {"CU", "hip_compat::", "ctxCreateParams=ContextParameters"},
     {"cuGetError", "hip_compat::getError", "Name String"},
     {"CU_DEVICE_ATTRIBUTE_", "hipDeviceAttribute", "WARP_SIZE=WarpSize"},
     {"CU_DEVICE_ATTRIBUTE_", "hipDeviceAttribute",

@@ -59,6 +59,9 @@ inline int deviceOf(hipMemLocation location) {
   return location.type == hipMemLocationTypeDevice ? location.id : hipCpuDeviceId;
 }
 
+/// HIP creates a context without any.
+struct ContextParameters {};
+
 inline hipError_t getErrorName(hipError_t error, const char **name) {
   *name = hipGetErrorName(error);
   return hipSuccess;

@@ -6,7 +6,7 @@ source "$(dirname "$0")/sources.bash"
 
 opencuda migrate --list-apis -t hip --json |
   jq -r '.apis.hip | to_entries[] | select(.key | contains("::") | not) | .value' |
-  grep -Ex '[A-Za-z_]\w*' | grep -Eiv '^hip(blas|fft|rand|sparse)' |
+  grep -Ex '[A-Za-z_]\w*' | grep -Eiv '^_?hip(blas|fft|rand|sparse)' |
   grep -Evx '__(inline|noinline|restrict|NVCC|HIP_DEVICE_COMPILE)__|cooperative_groups' | sort -u >names
 [[ $(wc -l <names) -gt 1000 ]] || fail "too few names"
 

@@ -14,6 +14,11 @@ __device__ void operator*=(float2 &a, float2 b) {
   a = {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
 }
 
+// As in helper headers that serve every library.
+#ifdef CURAND_H_
+inline bool succeeded(curandStatus_t status) { return status == CURAND_STATUS_SUCCESS; }
+#endif
+
 __global__ void warps() {
   const unsigned lane = threadIdx.x % warpSize, all = ~0u;
   assert(__shfl_sync(all, lane, lane + 1) == (lane + 1) % 32);
@@ -47,6 +52,11 @@ __global__ void groups() {
 }
 
 __global__ void intrinsics(unsigned *counter) {
+  auto index = threadIdx.x;
+  index += min(blockDim.x, 5u);
+  const dim3 size = gridDim;
+  assert(index == 1 && size.z == 1);
+
   float2 z = {0, 1};
   z *= z;
   assert(z.x == -1 && z.y == 0);

@@ -17,6 +17,10 @@ __global__ void copyImage(cudaTextureObject_t from, cudaSurfaceObject_t to) {
   surf2Dwrite(2 * value, to, threadIdx.x * sizeof(float), threadIdx.y, cudaBoundaryModeTrap);
 }
 
+static void CUDART_CB mark(cudaStream_t, cudaError_t, void *flag) {
+  *static_cast<bool *>(flag) = true;
+}
+
 static int readTotal() {
   int value = 0;
   OK(cudaMemcpyFromSymbolAsync(&value, total, sizeof value));
@@ -98,12 +102,14 @@ static void memory(cudaStream_t stream) {
   OK(cudaMemcpyAsync(mapped, pooled, sizeof(int), cudaMemcpyDefault, stream));
   OK(cudaFreeAsync(pooled, stream));
 
+  bool isMarked = false;
+  OK(cudaStreamAddCallback(stream, mark, &isMarked, 0));
   cudaEvent_t done;
   OK(cudaEventCreate(&done, cudaEventDisableTiming));
   OK(cudaEventRecord(done, stream));
   OK(cudaStreamWaitEvent(nullptr, done));
   OK(cudaStreamSynchronize(nullptr));
-  assert(*host == 77);
+  assert(*host == 77 && isMarked);
 }
 
 int main() {

@@ -1,4 +1,7 @@
-#pragma once
+#ifndef HIPRAND_H_
+#define HIPRAND_H_
 
 #include <curand.h>
 #include <hip/hip_runtime.h>
+
+#endif

@@ -1,4 +1,4 @@
 #pragma once
 
 #include <curand_kernel.h>
-#include <hip/hip_runtime.h>
+#include <hiprand/hiprand.h>

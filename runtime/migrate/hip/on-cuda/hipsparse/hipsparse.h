@@ -1,4 +1,7 @@
-#pragma once
+#ifndef _HIPSPARSE_H_
+#define _HIPSPARSE_H_
 
 #include <cusparse.h>
 #include <hip/hip_runtime.h>
+
+#endif
