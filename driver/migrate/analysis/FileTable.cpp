@@ -75,7 +75,7 @@ std::set<FileId> readBy(const Program &program, FileId source) {
 } // namespace
 
 FileTable::FileTable(Program &program, StringRef root)
-    : program_(program), root_(realPath(root.empty() ? "." : root)) {}
+    : program_(program), start_(realPath(".")), root_(realPath(root.empty() ? "." : root)) {}
 
 llvm::Expected<FileId> FileTable::add(StringRef given) {
   std::string real = realPath(given);
@@ -83,7 +83,8 @@ llvm::Expected<FileId> FileTable::add(StringRef given) {
     return known->second;
   if (fs::exists(real) && !fs::is_regular_file(real))
     return failure("cannot migrate '" + given + "': it is not a regular file");
-  File file{.origin = path::remove_leading_dotslash(given).str()};
+  // A compile database's command runs in a folder of its own.
+  File file{.origin = realPath(".") == start_ ? path::remove_leading_dotslash(given).str() : real};
   if (llvm::Error error = readFile(given).moveInto(file.text))
     return error;
   const FileId id = ids_[real] = program_.files.size();

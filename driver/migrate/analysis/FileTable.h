@@ -46,7 +46,7 @@ private:
   void addFlags(FileId source, const Settings &settings);
 
   Program &program_;
-  std::string root_;
+  std::string start_, root_;
   std::vector<std::string> paths_;
   llvm::StringMap<FileId> ids_;
   std::map<FileId, Settings> sources_;

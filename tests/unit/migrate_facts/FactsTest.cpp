@@ -303,6 +303,13 @@ TEST_F(Facts, HeadersFromOutsideGetFoldersOfTheirOwn) {
   EXPECT_THAT(newNames, ElementsAre("", "", "external/common/book.h", ""));
 }
 
+TEST_F(Facts, AFileCanBeFoundFromOutsideItsCommandsFolder) {
+  write("root/main.cpp", "int main() {}");
+  const Unit unit{root(), cantFail(parseWords({"-c", "main.cpp"}))};
+  program = cantFail(analyse({unit}, root()));
+  EXPECT_TRUE(llvm::sys::fs::equivalent(file("main.cpp").origin, root() + "/main.cpp"));
+}
+
 TEST_F(Facts, OffsetsCountEveryByte) {
   read("\xef\xbb\xbf#include <cuda_runtime.h>\r\n// caf\xe9\r\n#define STOP \\\r\n"
        "cudaDeviceReset()\r\nint main() { STOP; }\r\n");
