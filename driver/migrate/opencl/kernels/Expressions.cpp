@@ -27,7 +27,7 @@ bool isPrintf(const Expression &expression) {
 
 } // namespace
 
-const Expression &beforePromotion(const Expression &expression) {
+const Expression &beforePromotion(const Expression &expression [[clang::lifetimebound]]) {
   const bool isPromotion = expression.kind == Kind::Cast && expression.isImplicit &&
                            isSameType(expression.type, device::integerType()) &&
                            isArithmetic(expression.operands[0].type) &&
@@ -35,7 +35,7 @@ const Expression &beforePromotion(const Expression &expression) {
   return isPromotion ? expression.operands[0] : expression;
 }
 
-const Expression &beforeConversion(const Expression &expression) {
+const Expression &beforeConversion(const Expression &expression [[clang::lifetimebound]]) {
   if (expression.kind != Kind::Cast || !expression.isImplicit)
     return expression;
   const Expression &from = expression.operands[0];

@@ -76,9 +76,11 @@ private:
 };
 
 /// What is implicitly made an int, from a smaller type; else the expression itself.
-const device::Expression &beforePromotion(const device::Expression &expression);
+const device::Expression &beforePromotion(const device::Expression &expression
+                                          [[clang::lifetimebound]]);
 
 /// What an implicit cast converts, if C makes that conversion too; else the expression itself.
-const device::Expression &beforeConversion(const device::Expression &expression);
+const device::Expression &beforeConversion(const device::Expression &expression
+                                           [[clang::lifetimebound]]);
 
 } // namespace opencuda::migrate::opencl

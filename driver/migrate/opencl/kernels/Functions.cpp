@@ -111,8 +111,15 @@ private:
     hidden_.push_back({HiddenParameter::Kind::DynamicShared});
     const device::Variable &first = *variables.front();
     if (variables.size() == 1 &&
-        std::max<uint64_t>(localAlignment_, first.alignment) <= alignmentOf(first.type))
-      return addParameter(pointerFor(first), spacesFor(first), first);
+        std::max<uint64_t>(localAlignment_, first.alignment) <= alignmentOf(first.type)) {
+      addParameter(pointerFor(first), spacesFor(first), first);
+      device::Comments comments = commentsOn(first);
+      if (!comments.after.empty())
+        comments.before.push_back(comments.after);
+      if (!comments.before.empty())
+        parameters_.back().insert(0, "\n" + llvm::join(comments.before, "\n") + "\n");
+      return;
+    }
     const std::string memory = scope_.newName("dynamicShared");
     parameters_.push_back("__local float4 *" + memory);
     for (const device::Variable *variable : variables) {

@@ -55,7 +55,7 @@ llvm::Error fillStars(std::string &field, llvm::ArrayRef<Expression> &arguments)
 
 } // namespace
 
-const Expression &withoutCasts(const Expression &expression) {
+const Expression &withoutCasts(const Expression &expression [[clang::lifetimebound]]) {
   return expression.kind == Kind::Cast ? withoutCasts(expression.operands[0]) : expression;
 }
 

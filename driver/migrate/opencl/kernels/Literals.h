@@ -8,7 +8,8 @@
 
 namespace opencuda::migrate::opencl {
 
-const device::Expression &withoutCasts(const device::Expression &expression);
+const device::Expression &withoutCasts(const device::Expression &expression
+                                       [[clang::lifetimebound]]);
 
 std::string spellLiteral(const device::Expression &literal);
 

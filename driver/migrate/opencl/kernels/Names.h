@@ -40,7 +40,9 @@ public:
 
 private:
   llvm::StringSet<> claimed_;
-  llvm::StringSet<> inner_ = {"x", "y", "z", "w", "aligned", "packed", "unroll"};
+  /// It starts with what the printer itself writes.
+  llvm::StringSet<> inner_ = {"x",      "y",     "z",      "w",    "aligned",
+                              "unroll", "words", "unused", "from", "to"};
 };
 
 } // namespace opencuda::migrate::opencl
