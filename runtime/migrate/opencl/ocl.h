@@ -9,6 +9,7 @@
 #include <CL/cl.h>
 
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -30,6 +31,9 @@ namespace ocl {
 
 /// An assert in a kernel failed. Every wait returns this from then on.
 constexpr cl_int assertFailed = -2000;
+/// For code that tests for them. No call returns these.
+constexpr cl_int illegalAddress = -2001, unloading = -2002, alreadyShared = -2003,
+                 unknownError = -2004;
 
 /// Returns the last error and clears it.
 cl_int takeLastError();

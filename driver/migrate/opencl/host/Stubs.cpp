@@ -16,7 +16,7 @@ constexpr size_t lineWidth = 100;
 /// As many on a line as fit; later lines line up with the first.
 std::string listAfter(const std::string &head, llvm::ArrayRef<std::string> items,
                       StringRef indent) {
-  const std::string oneLine = head + "{" + llvm::join(items, ", ") + "}";
+  std::string oneLine = head + "{" + llvm::join(items, ", ") + "}";
   if (indent.size() + oneLine.size() + strlen(");") <= lineWidth)
     return oneLine;
   const std::string margin = indent.str() + std::string(head.find('(') + 1, ' ');
