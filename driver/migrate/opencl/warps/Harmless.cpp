@@ -26,13 +26,10 @@ bool mayDivideByZero(const Expression &operation) {
 } // namespace
 
 Harmless::Harmless(const std::deque<Function> &functions, const Uniformity &uniformity) {
-  const auto isHarmful = [&](const Function &function, const Statement &statement) {
-    // Only the parameters of collective functions are known to be uniform.
-    if (isLoop(statement) &&
-        (!uniformity.collectives().contains(function) || uniformity.diverges(statement)))
-      return true;
-    // Such a branch may gain an assertion.
-    if (uniformity.diverges(statement) && uniformity.collectives().occurIn(statement.body))
+  const auto isHarmful = [&](const Statement &statement) {
+    // Such a loop may never end on a bystander's values, and such a branch may gain an assertion.
+    if (uniformity.diverges(statement) &&
+        (isLoop(statement) || uniformity.collectives().occurIn(statement.body)))
       return true;
     return llvm::any_of(std::array{&statement.value, &statement.step}, [&](const auto *part) {
       return *part && !expression(**part, [](const Variable &) { return true; });
@@ -41,7 +38,7 @@ Harmless::Harmless(const std::deque<Function> &functions, const Uniformity &unif
   for (size_t known = SIZE_MAX; known != functions_.size();) {
     known = functions_.size();
     for (const Function &each : functions)
-      if (!anyStatement(each.body, [&](const Statement &s) { return isHarmful(each, s); }))
+      if (!anyStatement(each.body, isHarmful))
         functions_.insert(&each);
   }
 }

@@ -174,8 +174,8 @@ std::optional<IntrinsicSpelling> findSpelling(const Expression &call, const Bind
 
   IntrinsicSpelling spelling{.pattern = row->pattern.str(), .caveat = row->caveat.str()};
   if (isListed(name, "min max") && call.operands.size() == 2)
-    spelling.pattern = fillPattern(row->pattern, {converted(call, 0, bindings.at('T')),
-                                                  converted(call, 1, bindings.at('T'))});
+    spelling.pattern = fillPattern(
+        row->pattern, {converted(call, 0, bindings.at('T')), converted(call, 1, bindings.at('T'))});
   if (isSystemWide)
     spelling.caveat = call.text + " is atomic among the work-items of one device only";
   spelling.needsExactOperands =
@@ -242,7 +242,7 @@ std::optional<IntrinsicSpelling> Intrinsics::spell(const Expression &call,
 
 std::vector<std::pair<std::string, std::string>> listIntrinsics() {
   const Bindings general = {{'T', "T"}, {'A', "atomic"}, {'S', "SPACE"}, {'R', "SPACE"}};
-  std::map<std::string, std::string> list = {{"__activemask", "cuda_ballot"}};
+  std::map<std::string, std::string> list = {{"__activemask", "cuda_ballot"}, {"__trap", "assert"}};
   for (const auto rows : {intrinsicRows(), halfRows()})
     for (const IntrinsicRow &row : rows)
       for (const StringRef name : llvm::split(row.cuda, ' '))

@@ -64,4 +64,10 @@ Expression makeZero(const Type &type) {
   return {.type = unqualified(type), .text = isReal ? "0.0" : "0"};
 }
 
+Expression makeAssert(Expression condition, Span place) {
+  Expression check = makeIntrinsic("assert", voidType(), {std::move(condition)});
+  check.place = place;
+  return check;
+}
+
 } // namespace opencuda::migrate::opencl

@@ -1,4 +1,4 @@
-// New variables for one function.
+// New variables for one function, and expressions that the passes share.
 #pragma once
 
 #include "driver/migrate/model/Device.h"
@@ -28,5 +28,7 @@ private:
 };
 
 device::Expression makeZero(const device::Type &type);
+/// With no message: OpenCL's is the condition's text.
+device::Expression makeAssert(device::Expression condition, Span place);
 
 } // namespace opencuda::migrate::opencl

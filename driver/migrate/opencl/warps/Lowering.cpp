@@ -87,6 +87,14 @@ void passLanes(const Module &module, Lowered &lowered) {
   }
 }
 
+void lowerTrap(Expression &call, std::vector<Note> &notes) {
+  if (call.kind != Expression::Kind::Intrinsic || call.text != "__trap")
+    return;
+  notes.push_back({Note::Kind::Warning, call.place, call.text,
+                   "__trap is a failed assert, after which the work-item goes on"});
+  call = makeAssert(makeBool(false), call.place);
+}
+
 } // namespace
 
 Lowered lower(const Module &module) {
@@ -96,7 +104,10 @@ Lowered lower(const Module &module) {
   passLanes(module, lowered);
   lowered.preamble = workAroundPocl(lowered.functions);
   for (Function &function : lowered.functions)
-    forEachExpression(function.body, lowerHalf);
+    forEachExpression(function.body, [&](Expression &each) {
+      lowerHalf(each);
+      lowerTrap(each, lowered.notes);
+    });
   return lowered;
 }
 

@@ -77,12 +77,6 @@ std::optional<std::vector<Site>> sitesIn(Statements &statements, const Functions
   return sites;
 }
 
-Expression makeString(std::string text) {
-  Type letter = integerType(8);
-  letter.isConst = true;
-  return makeExpression(Expression::Kind::String, pointerTo(letter), std::move(text));
-}
-
 } // namespace
 
 std::optional<Statements> interleave(Branch first, Branch second, const FunctionsWith &collectives,
@@ -124,8 +118,8 @@ std::optional<Statements> interleave(Branch first, Branch second, const Function
   return out;
 }
 
-std::optional<Statement> assertNoMeeting(const Branch &first, const Branch &second, Span place,
-                                         std::vector<Note> &notes) {
+Statements assertNoMeeting(const Branch &first, const Branch &second, Span place, Locals &locals,
+                           std::vector<Note> &notes) {
   const auto left = callsBehind(first.statements), right = callsBehind(second.statements);
   const Expression *shared = nullptr;
   for (const Expression *a : left)
@@ -134,7 +128,7 @@ std::optional<Statement> assertNoMeeting(const Branch &first, const Branch &seco
           a->text == b->text && (!shared || reachOf(*lesser) > reachOf(*shared)))
         shared = lesser;
   if (!shared)
-    return std::nullopt;
+    return {};
 
   const Reach reach = reachOf(*shared);
   const std::string rule = std::string("all threads of a ") +
@@ -147,7 +141,7 @@ std::optional<Statement> assertNoMeeting(const Branch &first, const Branch &seco
                        " is in both branches, which OpenCL runs in turn, so the kernel " +
                        (reach == Reach::SomeLanes ? "assumes" : "asserts") + " that " + rule});
   if (reach == Reach::SomeLanes)
-    return std::nullopt;
+    return {};
 
   const auto takes = [&](const Branch &branch) {
     Expression flag = makeVariable(*branch.flag);
@@ -158,11 +152,10 @@ std::optional<Statement> assertNoMeeting(const Branch &first, const Branch &seco
                                   makeBinary("+", makeCast(takes(first), integerType()),
                                              makeCast(takes(second), integerType())),
                                   makeInteger(2));
-  Expression check = makeIntrinsic("assert", voidType(),
-                                   {std::move(isWhole), makeString(rule), makeString("OpenCL"),
-                                    makeInteger(0, unsignedType()), makeString(shared->text)});
-  check.place = place;
-  return makeEvaluate(std::move(check));
+  const Variable &holds = locals.addConstant(
+      reach == Reach::Warp ? "warpTakesOneBranch" : "groupTakesOneBranch", boolType());
+  return {makeDeclare(holds, std::move(isWhole)),
+          makeEvaluate(makeAssert(makeVariable(holds), place))};
 }
 
 } // namespace opencuda::migrate::opencl

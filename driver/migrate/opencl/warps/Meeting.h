@@ -18,8 +18,8 @@ std::optional<Statements> interleave(Branch first, Branch second, const Function
                                      Locals &locals);
 
 /// An assertion that no warp, or no group, is split between branches whose collectives would then
-/// meet, and a warning. Unset if they cannot, or if that depends on their masks.
-std::optional<device::Statement> assertNoMeeting(const Branch &first, const Branch &second,
-                                                 Span place, std::vector<Note> &notes);
+/// meet, and a warning. Empty if they cannot, or if that depends on their masks.
+Statements assertNoMeeting(const Branch &first, const Branch &second, Span place, Locals &locals,
+                           std::vector<Note> &notes);
 
 } // namespace opencuda::migrate::opencl

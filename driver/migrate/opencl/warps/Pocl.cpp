@@ -8,8 +8,8 @@ namespace {
 using namespace device;
 
 constexpr const char *Workaround = R"(
-// With optimisation, PoCL 3.1 miscompiles barriers that lie in branches, or in loops that are left
-// by a jump. These kernels have some.
+// With optimisation, PoCL 3.1 miscompiles barriers under some kinds of control flow, which these
+// kernels have.
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #pragma clang optimize off
 #endif
@@ -28,7 +28,8 @@ bool hasConditionalBarrier(const Function &function, const FunctionsWith &collec
       return false;
     const Jumps jumps = jumpsOutOf(each.body);
     if (isLoop(each))
-      return jumps.breaks || jumps.continues || jumps.returns;
+      return jumps.breaks || jumps.continues || jumps.returns ||
+             (each.value && collectives.occurIn(*each.value));
     return (collectives.occurIn(each.body) || collectives.occurIn(each.otherwise)) && each.value &&
            !isFixed(*each.value);
   };
@@ -38,12 +39,30 @@ bool hasConditionalBarrier(const Function &function, const FunctionsWith &collec
          (!head.empty() && jumpsOutOf(head.drop_back()).returns);
 }
 
+bool holdsLoop(const Statements &statements) {
+  const Function holder{.body = statements};
+  return llvm::any_of(reachableFrom(holder),
+                      [](const Function *each) { return anyStatement(each->body, isLoop); });
+}
+
+bool hasLoopInDivergentLoop(const Function &function, const Uniformity &uniformity) {
+  return anyStatement(function.body, [&](const Statement &each) {
+    return isLoop(each) && uniformity.diverges(each) && holdsLoop(each.body);
+  });
+}
+
 } // namespace
 
 std::string workAroundPocl(const std::deque<Function> &functions) {
-  const FunctionsWith collectives(functions, isCollective);
-  const auto isAffected = [&](const Function &f) { return hasConditionalBarrier(f, collectives); };
-  return llvm::any_of(functions, isAffected) ? Workaround : "";
+  Uniformity uniformity(functions);
+  uniformity.update();
+  for (const Function &kernel : functions)
+    if (kernel.isKernel && uniformity.collectives().contains(kernel))
+      for (const Function *each : reachableFrom(kernel))
+        if (hasConditionalBarrier(*each, uniformity.collectives()) ||
+            hasLoopInDivergentLoop(*each, uniformity))
+          return Workaround;
+  return "";
 }
 
 } // namespace opencuda::migrate::opencl

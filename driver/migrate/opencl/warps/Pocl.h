@@ -1,13 +1,14 @@
-// PoCL 3.1 copies the code after a conditional barrier once for each edge that leads there, and
-// then sends all work-items down the edge that the first one takes. Clang's optimiser makes such
-// edges out of ordinary branches, so legal kernels give wrong results.
+// PoCL 3.1 gives wrong results for legal kernels. It copies the code after a conditional barrier
+// once for each edge that leads there, and sends all work-items down the edge that the first one
+// takes. In a kernel with barriers it also mishandles a loop inside one whose trip count varies.
+// Neither shows in code that Clang has not optimised.
 #pragma once
 
 #include "driver/migrate/model/Device.h"
 
 namespace opencuda::migrate::opencl {
 
-/// OpenCL C that turns the optimiser off under PoCL; empty if no barrier is conditional.
+/// OpenCL C that turns the optimiser off under PoCL; empty if no kernel has such shapes.
 std::string workAroundPocl(const std::deque<device::Function> &functions);
 
 } // namespace opencuda::migrate::opencl

@@ -201,8 +201,7 @@ private:
         llvm::append_range(out, std::move(*merged));
         return;
       }
-      if (auto check = assertNoMeeting(first, second, choice.value->place, notes_))
-        out.push_back(std::move(*check));
+      llvm::append_range(out, assertNoMeeting(first, second, choice.value->place, locals_, notes_));
     }
     flatten(std::move(first.statements), out);
     flatten(std::move(second.statements), out);

@@ -111,9 +111,8 @@ bool Uniformity::update() {
   for (size_t known = SIZE_MAX; known != varying_.size();) {
     known = varying_.size();
     for (const Function &function : functions_)
-      if (collectives_.contains(function))
-        for (const Statement &statement : function.body)
-          visit(statement, 0);
+      for (const Statement &statement : function.body)
+        visit(statement, 0);
   }
   return before != count();
 }
