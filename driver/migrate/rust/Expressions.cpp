@@ -1,9 +1,5 @@
 #include "driver/migrate/rust/Expressions.h"
 
-#include "driver/migrate/mappings/Mappings.h"
-#include "driver/migrate/rewrite/Pattern.h"
-#include "driver/migrate/rust/Intrinsics.h"
-#include "driver/migrate/rust/Layout.h"
 #include "driver/migrate/rust/Literals.h"
 #include "driver/migrate/rust/Prepare.h"
 #include "driver/migrate/rust/Simplify.h"
@@ -29,39 +25,30 @@ Level levelOf(StringRef symbol) {
   return Level::Comparison;
 }
 
-Code method(const Code &receiver, const llvm::Twine &call) {
-  return {(receiver.at(Level::Postfix) + "." + call).str()};
+/// Idioms of C in which an Index of an array passes its end: `tile[0][i]` reaches all of the tile,
+/// and a struct's last array of one element stands for a longer one.
+bool mayRunOver(const Expression &index) {
+  const Expression &array = index.operands[0];
+  if (!isPlace(array) || isLiteral(index.operands[1], 0))
+    return false;
+  return (array.type.length <= 1 && !variableAt(array)) ||
+         (array.kind == Kind::Index && isLiteral(array.operands[1], 0) &&
+          !isLiteral(index.operands[1]));
 }
 
-Code castTo(const Code &value, StringRef type) {
-  return {value.at(Level::Cast) + " as " + type.str(), Level::Cast, true};
-}
-
-Code block(llvm::ArrayRef<std::string> statements, StringRef value) {
-  std::string text = "{ ";
-  for (const std::string &statement : statements)
-    text += statement + "; ";
-  return {text + value.str() + (value.empty() ? "}" : " }"), Level::Loose};
-}
-
-bool isVoid(const Type &type) { return type.kind == Type::Kind::Void; }
-
-/// No other thread sees a private variable.
-bool isVolatileAccess(const Expression &place) {
-  const Variable *variable = variableAt(place);
-  return place.type.isVolatile && isPlace(place) &&
-         !(variable && (variable->space == Space::Private || isShared(*variable)));
-}
-
-/// All arithmetic wraps, with overflow checks off. This is where it is plainly meant to, as in a
-/// hash, and a method says so.
-StringRef wrappingMethod(StringRef symbol, const Expression &left, const Expression &right) {
-  const auto isLarge = [](const Expression &each) {
-    return (isLiteral(each) || each.kind == Kind::Constant) && uint64_t(each.integer) > 0xfffff;
-  };
-  if (!isInteger(left.type) || left.type.isSigned || !(isLarge(left) || isLarge(right)))
-    return {};
-  return symbol == "*" ? "wrapping_mul" : symbol == "+" ? "wrapping_add" : "";
+/// `(1 << n) - 1`, `~0 >> n` or `x >> (32 - n)`. Such code counts on a GPU's shifting every bit out
+/// when the count is the width, where Rust's operator would shift by 0.
+bool mayShiftAllOut(const Expression &shift, bool isOneLess) {
+  if (shift.kind != Kind::Binary || precedenceOf(shift.text) != Precedence::Shift)
+    return false;
+  const Expression &bits = shift.operands[0], &count = shift.operands[1];
+  const bool isFull = (bits.kind == Kind::Unary && bits.text == "~") ||
+                      ((isLiteral(bits) || bits.kind == Kind::Constant) &&
+                       (bits.integer == -1 || bits.integer == UINT32_MAX));
+  const bool isRest = count.kind == Kind::Binary && count.text == "-" &&
+                      isLiteral(count.operands[0], shift.type.bits);
+  return !isLiteral(count) && count.kind != Kind::Constant &&
+         (isOneLess ? isLiteral(bits, 1) : isFull || isRest);
 }
 
 std::string builtin(StringRef name) {
@@ -73,17 +60,6 @@ std::string builtin(StringRef name) {
     if (name.consume_front(cuda))
       return (rust + name + "()").str();
   return "warp::SIZE";
-}
-
-/// `x += 1` for `++x`.
-Expression asAssignment(Expression write) {
-  if (write.kind == Kind::Assign)
-    return write;
-  Expression &place = write.operands[0];
-  Expression one = makeInteger(1);
-  if (!isPointer(place.type))
-    one = converted(one, place.type);
-  return makeAssign(std::move(place), std::move(one), write.text.substr(1) + "=");
 }
 
 } // namespace
@@ -168,11 +144,7 @@ Code Expressions::print(const Expression &expression, bool needsType) {
 }
 
 Code Expressions::coerced(const Expression &expression) {
-  if (expression.kind == Kind::Cast && isPointer(expression.type) &&
-      isPointer(expression.operands[0].type) && isConstant(expression.type.element()) &&
-      isSameInRust(expression.type.element(), expression.operands[0].type.element()))
-    return value(expression.operands[0]);
-  return value(expression);
+  return value(isCoercion(expression) ? expression.operands[0] : expression);
 }
 
 std::string Expressions::arguments(llvm::ArrayRef<Expression> values) {
@@ -187,10 +159,14 @@ Code Expressions::asType(const Expression &integer, StringRef wanted) {
       (isLiteral(integer) && !integer.text.starts_with('\'') &&
        (integer.integer >= 0 || (integer.type.isSigned && wanted == "isize"))))
     return value(integer);
-  if (integer.kind == Kind::Cast && isInteger(integer.operands[0].type) &&
-      (integer.type.bits == 64 ||
-       (integer.operands[0].type.bits < integer.type.bits && !integer.operands[0].type.isSigned)))
-    return asType(integer.operands[0], wanted);
+  if (integer.kind == Kind::Cast && isInteger(integer.operands[0].type)) {
+    const Expression &inner = integer.operands[0];
+    const bool keepsValue = inner.kind == Kind::Constant
+                                ? inner.integer >= 0 && inner.type.bits <= integer.type.bits
+                                : !inner.type.isSigned && inner.type.bits < integer.type.bits;
+    if (keepsValue || integer.type.bits == 64)
+      return asType(inner, wanted);
+  }
   return castTo(typed(integer), wanted);
 }
 
@@ -207,9 +183,11 @@ Code Expressions::moved(const Code &pointer, const Expression &count, bool isBac
 
 Code Expressions::place(const Expression &place) {
   if (place.kind == Kind::Variable) {
-    if (!crate_.names.has(place.variable))
-      return {locals.lookup(place.variable)};
-    return {crate_.names.of(place.variable) + (isShared(*place.variable) ? "()" : "")};
+    const Variable &variable = *place.variable;
+    const std::string content = isOverAligned(variable) ? ".0" : "";
+    if (!crate_.names.has(&variable))
+      return {locals.lookup(&variable) + content};
+    return {crate_.names.of(&variable) + (isShared(variable) ? "()" : content)};
   }
   const Expression &whole = place.operands[0];
   if (isPointer(whole.type))
@@ -220,9 +198,7 @@ Code Expressions::place(const Expression &place) {
     return method(outer, identifier(place.text));
   if (place.kind == Kind::Dereference)
     return outer;
-  // A struct's last array of one element stands for a longer one.
-  if (whole.type.length <= 1 && isPlace(whole) && !variableAt(whole) &&
-      !isLiteral(place.operands[1], 0))
+  if (mayRunOver(place))
     return {"*" + value(makeAddressOf(place)).at(Level::Prefix), Level::Prefix};
   return {outer.at(Level::Postfix) + "[" + asType(place.operands[1], "usize").text + "]"};
 }
@@ -240,7 +216,9 @@ Code Expressions::unary(const Expression &unary, bool needsType) {
   const Expression &operand = unary.operands[0];
   if (unary.text == "-" && isInteger(unary.type) && !unary.type.isSigned)
     return method(typed(operand), "wrapping_neg()");
-  return {(unary.text == "-" ? "-" : "!") + print(operand, needsType).at(Level::Prefix),
+  const Code inner = print(operand, needsType);
+  return {(unary.text == "-" ? "-" : "!") +
+              inner.at(inner.text.starts_with('-') ? Level::Postfix : Level::Prefix),
           Level::Prefix};
 }
 
@@ -260,12 +238,31 @@ Code Expressions::binary(const Expression &binary, bool needsType) {
   if (const StringRef name = wrappingMethod(symbol, left, right); !name.empty())
     return method(typed(left), name + "(" + value(right).text + ")");
 
+  if (mayShiftAllOut(binary, false))
+    return unboundedShift(binary);
+  if (symbol == "-" && isLiteral(right, 1) && mayShiftAllOut(left, true))
+    return {unboundedShift(left).text + " - 1", Level::Sum};
+  return infix(binary, needsType);
+}
+
+Code Expressions::unboundedShift(const Expression &shift) {
+  return method(typed(shift.operands[0]),
+                (shift.text == "<<" ? "unbounded_shl(" : "unbounded_shr(") +
+                    asType(shift.operands[1], "u32").text + ")");
+}
+
+Code Expressions::infix(const Expression &binary, bool needsType) {
+  const Expression &left = binary.operands[0], &right = binary.operands[1];
+  const std::string &symbol = binary.text;
   const Level level = levelOf(symbol), tighter = Level(int(level) + 1);
   const bool isGuessed = level == Level::Comparison && isUntyped(left) && isUntyped(right);
   const Code first = print(left, needsType || isGuessed), second = value(right);
-  // The source's parentheses stay where they help to read it.
+  // Parentheses that help to read it: the source's, and those around sums and shifts among bits.
   const auto least = [&](const Expression &operand, Level needed) {
-    const bool isKept = operand.isParenthesised && operand.kind == Kind::Binary &&
+    const bool isUnclear =
+        level > Level::Comparison && level <= Level::Shift && operand.kind == Kind::Binary &&
+        (levelOf(operand.text) == Level::Sum || levelOf(operand.text) == Level::Shift);
+    const bool isKept = (operand.isParenthesised || isUnclear) && operand.kind == Kind::Binary &&
                         !(isComparison(operand.text) && level < Level::Comparison);
     return isKept ? Level::Cast : needed;
   };
@@ -315,183 +312,6 @@ Code Expressions::cast(const Expression &cast) {
   if (isLiteral(operand, -1) && isInteger(to) && !to.isSigned)
     return {type(to) + "::MAX"};
   return castTo(typed(operand), type(to));
-}
-
-Code Expressions::zero(const Type &of) {
-  return isScalar(of) ? value(zeroOf(of)) : aggregate({.kind = Kind::Aggregate, .type = of}, false);
-}
-
-Code Expressions::aggregate(const Expression &aggregate, bool needsType) {
-  const Type &whole = aggregate.type;
-  if (whole.record)
-    return record(aggregate);
-  if (whole.inner.empty())
-    return {"()"};
-  const auto &operands = aggregate.operands;
-  const auto zeroPart = [&] {
-    return (needsType && isScalar(whole.element()) ? typed(zeroOf(whole.element()))
-                                                   : zero(whole.element()))
-        .text;
-  };
-  const auto isZero = [](const Expression &each) {
-    return isLiteral(each) && each.integer == 0 && each.real == 0 && !each.text.starts_with('-');
-  };
-  if (isArray(whole) && llvm::all_of(operands, isZero))
-    return {"[" + zeroPart() + "; " + crate_.names.length(whole) + "]"};
-  std::vector<std::string> parts;
-  for (size_t index = 0; index < whole.length; ++index)
-    parts.push_back(index >= operands.size()  ? zeroPart()
-                    : index == 0 && needsType ? typed(operands[0]).text
-                                              : value(operands[index]).text);
-  const std::string list = llvm::join(parts, ", ");
-  return {isArray(whole) ? "[" + list + "]" : type(whole) + "::new(" + list + ")"};
-}
-
-Code Expressions::record(const Expression &aggregate) {
-  constexpr size_t mostZerosSpelt = 4;
-  const Record &record = *aggregate.type.record;
-  const std::string name = type(aggregate.type);
-  if (aggregate.operands.empty() && (record.isUnion || record.fields.size() > mostZerosSpelt))
-    return {"unsafe { zeroed::<" + name + ">() }", Level::Loose};
-  std::vector<std::string> parts;
-  for (const Layout::Member &member : layoutOf(record).members) {
-    if (!member.field) {
-      parts.push_back(member.name + ": [0; " + std::to_string(member.bytes) + "]");
-      continue;
-    }
-    const size_t index = member.field - record.fields.data();
-    const std::string field = identifier(member.field->name);
-    const Code part = index < aggregate.operands.size() ? coerced(aggregate.operands[index])
-                                                        : zero(member.field->type);
-    parts.push_back(part.text == field ? field : field + ": " + part.text);
-    if (record.isUnion)
-      break;
-  }
-  return {name + " { " + llvm::join(parts, ", ") + " }", Level::Loose};
-}
-
-Code Expressions::intrinsic(const Expression &call) {
-  std::vector<std::string> parts;
-  if (call.text == "printf") {
-    for (const Expression &each : call.operands)
-      parts.push_back(parts.empty() && each.kind == Kind::String ? "c" + quoted(each.text)
-                      : isSameType(each.type, integerType())     ? value(each).text
-                                                                 : typed(each).text);
-    return {"printf!(" + llvm::join(parts, ", ") + ")"};
-  }
-  const Intrinsic *row = findIntrinsic(call);
-  if (!row)
-    return untranslated(call);
-  if (row->pattern.empty())
-    return libraryCall(call, row->symbol);
-  for (const auto &[index, each] : llvm::enumerate(call.operands)) {
-    const StringRef after = StringRef(row->pattern).split("$" + std::to_string(index)).second;
-    const bool isGeneric = index == 1 && row->pattern.starts_with("warp::");
-    if (after.starts_with('.') || after.starts_with(" as"))
-      parts.push_back(typed(each).at(after.starts_with('.') ? Level::Postfix : Level::Cast));
-    else if (each.kind == Kind::AddressOf && row->pattern.starts_with("atomic::"))
-      parts.push_back(address(each.operands[0], false).text);
-    else
-      parts.push_back((isGeneric ? typed(each) : coerced(each)).text);
-  }
-  return {fillPattern(row->pattern, parts)};
-}
-
-Code Expressions::libraryCall(const Expression &call, const std::string &symbol) {
-  std::vector<std::string> parameters;
-  for (const auto &[index, each] : llvm::enumerate(call.operands))
-    parameters.push_back(std::string(1, "xyzw"[index]) + ": " + type(each.type));
-  const bool isSafe = llvm::none_of(call.operands, [](auto &each) { return isPointer(each.type); });
-  crate_.library[symbol] = (isSafe ? "pub safe fn " : "pub fn ") + symbol + "(" +
-                           llvm::join(parameters, ", ") + ")" +
-                           (isVoid(call.type) ? "" : " -> " + type(call.type)) + ";";
-  return {"libdevice::" + symbol + "(" + arguments(call.operands) + ")"};
-}
-
-Code Expressions::untranslated(const Expression &expression) {
-  crate_.notes.push_back({Note::Kind::Todo, expression.place, expression.text,
-                          noCounterpart(expression.text, "Rust")});
-  return {"untranslated!(" + quoted(expression.text) +
-          (isVoid(expression.type) ? "" : ", " + type(expression.type)) + ")"};
-}
-
-std::string Expressions::simpleWrite(Expression write) {
-  write = asAssignment(std::move(write));
-  const Expression &target = write.operands[0];
-  Expression &source = write.operands[1];
-  const Type &narrow = target.type;
-  const std::string symbol = write.text.substr(0, write.text.size() - 1);
-  const bool isShift = precedenceOf(symbol) == Precedence::Shift;
-  const bool isBitwise = llvm::is_contained({"&", "|", "^"}, symbol);
-  // These give the same low bits in any wider type.
-  if (isInteger(narrow) && isInteger(source.type) &&
-      (isBitwise || llvm::is_contained({"+", "-", "*"}, symbol)))
-    source = converted(std::move(source), narrow);
-  if (isBitwise && source.kind == Kind::Cast && isSameType(source.operands[0].type, narrow))
-    source = Expression(source.operands[0]);
-
-  const bool hasOperator = (isShift ? narrow.bits >= 32 : isSameType(narrow, source.type)) &&
-                           wrappingMethod(symbol, target, source).empty();
-  if (!symbol.empty() && (!hasOperator || isVolatileAccess(target))) {
-    const Type wide = isPointer(narrow) || (isShift && narrow.bits >= 32) ? narrow
-                      : isShift                                           ? integerType()
-                                                                          : source.type;
-    source = converted(makeBinary(symbol, converted(target, wide), source), narrow);
-    write.text = "=";
-  }
-  if (isVolatileAccess(target))
-    return method(address(target, false), "write_volatile(" + coerced(source).text + ")").text;
-  const std::string left = isPlace(target) ? place(target).text : value(target).text;
-  return left + " " + write.text + " " + coerced(source).text;
-}
-
-std::pair<std::vector<std::string>, std::string>
-Expressions::writeInSteps(const Expression &original, bool isUsed) {
-  Expression write = original;
-  Expression &target = write.operands[0];
-  std::vector<std::string> statements;
-  const Variable slot{.type = pointerTo(target.type)};
-  if (!target.variable &&
-      (!isStable(target) || llvm::any_of(llvm::drop_begin(write.operands), hasSideEffects))) {
-    const std::string pointer = address(target, false).text, name = freshName("place");
-    statements.push_back("let " + (locals[&slot] = name) + " = " + pointer);
-    target = makeDereference(makeVariable(slot));
-  }
-  std::string result = isUsed ? value(target).text : "";
-  if (isUsed && write.kind == Kind::Postfix) {
-    const std::string old = freshName("old");
-    statements.push_back("let " + old + " = " + std::exchange(result, old));
-  }
-  statements.push_back(simpleWrite(write));
-  locals.erase(&slot);
-  return {statements, result};
-}
-
-std::vector<std::string> Expressions::effects(const Expression &expression) {
-  const auto &operands = expression.operands;
-  if (!hasSideEffects(expression))
-    return {};
-  if (isWrite(expression)) {
-    const bool isReadAgain =
-        expression.text != "=" && llvm::any_of(operands[0].operands, [](auto &each) {
-          return anyExpression(each, [](const Expression &part) {
-            return isWrite(part) || part.kind == Kind::Call ||
-                   (part.kind == Kind::Intrinsic && hasSideEffects(part));
-          });
-        });
-    if (isReadAgain)
-      return writeInSteps(expression, false).first;
-    return {simpleWrite(expression)};
-  }
-  if (expression.kind == Kind::Cast)
-    return effects(operands[0]);
-  if (expression.kind == Kind::Binary && expression.text == ",") {
-    std::vector<std::string> both = effects(operands[0]);
-    llvm::append_range(both, effects(operands[1]));
-    return both;
-  }
-  const bool isCall = expression.kind == Kind::Call || expression.kind == Kind::Intrinsic;
-  return {(isCall || isVoid(expression.type) ? "" : "_ = ") + value(expression).text};
 }
 
 } // namespace opencuda::migrate::rust

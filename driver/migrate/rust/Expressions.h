@@ -14,6 +14,8 @@ struct Crate {
 
   Names names;
   std::vector<Note> notes;
+  /// Whether the program can get to what is being printed.
+  bool isLive = true;
   /// The declarations of the functions of libdevice that are called, by name.
   std::map<std::string, std::string> library;
 };
@@ -49,6 +51,8 @@ private:
   Code moved(const Code &pointer, const Expression &count, bool isBackwards = false);
   Code unary(const Expression &unary, bool needsType);
   Code binary(const Expression &binary, bool needsType);
+  Code infix(const Expression &binary, bool needsType);
+  Code unboundedShift(const Expression &shift);
   Code conditional(const Expression &choice, bool needsType);
   Code cast(const Expression &cast);
   Code aggregate(const Expression &aggregate, bool needsType);

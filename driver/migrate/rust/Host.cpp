@@ -16,9 +16,20 @@ constexpr StringRef deviceAttributes[] = {"__global__",        "__device__",    
                                           "__constant__",      "__managed__",      "__noinline__",
                                           "__launch_bounds__", "__grid_constant__"};
 constexpr StringRef compilerMacros[] = {"__CUDACC__", "__NVCC__", "__CUDA__"};
-/// Their host functions launch CUDA kernels of their own.
-constexpr StringRef kernelLibraries[] = {"Thrust", "CUB"};
+/// What they launch are CUDA kernels of their own.
+constexpr StringRef templateLibraries[] = {"Thrust", "CUB"};
+constexpr StringRef binaryLibraries[] = {"cuBLAS", "cuFFT", "cuRAND", "cuSPARSE", "cuSOLVER",
+                                         "cuDNN",  "NCCL",  "NPP",    "NVRTC"};
+constexpr StringRef imageLoaders[] = {"cuModuleLoad", "cuLibraryLoad", "cudaLibraryLoad"};
 constexpr StringRef deviceFamilies[] = {"cooperative groups", "the tensor cores' API", "CUB"};
+
+bool runsCudaKernels(const Use &use, StringRef family) {
+  if (use.kind != Use::Kind::Function)
+    return use.kind != Use::Kind::Namespace && llvm::is_contained(templateLibraries, family);
+  return llvm::is_contained(templateLibraries, family) ||
+         llvm::is_contained(binaryLibraries, family) ||
+         llvm::any_of(imageLoaders, [&](StringRef each) { return use.name.starts_with(each); });
+}
 
 class HostRewriter {
 public:
@@ -104,10 +115,19 @@ private:
           removed.insert(id);
     for (const FunctionId id : removed)
       for (const Function::Declaration &declaration : program_.functions[id].declarations)
-        if (!isGone(declaration.span)) {
-          removeDeclaration(declaration.span);
-          warnIfLost(program_.functions[id], declaration);
-        }
+        if (!isGone(declaration.span))
+          removeFunction(program_.functions[id], declaration);
+  }
+
+  void removeFunction(const Function &function, const Function::Declaration &declaration) {
+    warnIfLost(function, declaration);
+    if (!function.isAddressTaken)
+      return removeDeclaration(declaration.span);
+    // The host may name it as a kernel's template argument.
+    if (!declaration.body.empty()) {
+      gone_.push_back(declaration.body);
+      rewriter_.replace(declaration.body, "{ rust::deviceOnly(); }");
+    }
   }
 
   void warnIfLost(const Function &function, const Function::Declaration &declaration) {
@@ -140,13 +160,34 @@ private:
         removeDeclaration(statement);
   }
 
-  void bind(const Variable &variable, const Variable::Declaration &declaration) {
+  /// Each source has a copy of a header's variable. Null unless kernels use one at most.
+  const device::Variable *instanceOf(const Variable &variable,
+                                     const Variable::Declaration &declaration) {
+    const Span place = declaration.name, statement = declaration.span;
+    std::vector<const device::Variable *> used = variable.instances;
+    std::erase_if(used, [&](const device::Variable *instance) {
+      return llvm::none_of(program_.device.functions, [&](const device::Function &function) {
+        return anyExpression(function.body, [&](auto &each) { return each.variable == instance; });
+      });
+    });
+    const bool isTemplate = program_.text(statement).starts_with("template");
+    if (used.size() > 1 || isTemplate) {
+      refuse(rewriter_, place, statement, variable.name);
+      return nullptr;
+    }
     if (variable.instances.size() > 1)
-      return rewriter_.todo(declaration.name, variable.name,
-                            "the host cannot tell the instances of " + variable.name + " apart");
-    if (variable.instances.empty())
+      rewriter_.warn(place, variable.name,
+                     "each source had its own " + variable.name +
+                         ", and now the host reaches the one that kernels use from all");
+    return used.empty() ? variable.instances[0] : used[0];
+  }
+
+  void bind(const Variable &variable, const Variable::Declaration &declaration) {
+    const device::Variable *instance =
+        variable.instances.empty() ? nullptr : instanceOf(variable, declaration);
+    if (!instance)
       return;
-    const std::string name = "\"" + names_.exported(variable.instances[0]) + "\"";
+    const std::string name = "\"" + names_.exported(instance) + "\"";
     if (variable.space != device::Space::Managed) {
       if (declaration.isDefinition)
         rewriter_.insertAfter(declaration.span, "\nRUST_VARIABLE(" + name + ", " +
@@ -158,7 +199,7 @@ private:
         std::max({declarator.end, declaration.extents.end, declaration.initialiser.end});
     std::string extents = program_.text(declaration.extents).str();
     if (extents.starts_with("[]"))
-      extents.insert(1, std::to_string(variable.instances[0]->type.length));
+      extents.insert(1, std::to_string(instance->type.length));
     const std::string reference = "&" + program_.text(declaration.name).str();
     rewriter_.replace(declarator,
                       (extents.empty() ? reference : "(" + reference + ")" + extents) +
@@ -207,7 +248,7 @@ private:
     const StringRef family = familyOf(use.name);
     if (!use.statement.empty() && llvm::is_contained(deviceFamilies, family))
       rewriter_.remove(use.statement);
-    else if (use.kind != Use::Kind::Namespace && llvm::is_contained(kernelLibraries, family))
+    else if (runsCudaKernels(use, family))
       rewriter_.todo(use.span, use.name, noCounterpart(use.name, "Rust"));
   }
 

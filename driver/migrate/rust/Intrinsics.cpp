@@ -50,7 +50,7 @@ constexpr Row rows[] = {
 
     {"assert", "xb", "assert!($0)"},
     {"__trap", "x", "trap()"},
-    {"clock clock64", "x", "thread::clock()"},
+    {"clock clock64", "l", "thread::clock()"},
     {"__nanosleep", "xu", "thread::sleep($0)"},
     {"malloc", "xx", "malloc($0 as usize)"},
     {"free", "xx", "free($0)"},
@@ -73,14 +73,32 @@ constexpr Row rows[] = {
     {"__builtin_ctz __builtin_ctzll", "ux", "$0.trailing_zeros()"},
     {"__brev __brevll", "xr", "$0.reverse_bits()"},
     {"__builtin_bswap32 __builtin_bswap64", "xr", "$0.swap_bytes()"},
-    {"__funnelshift_l", "uuuu", "funnel_shift_left($0, $1, $2)"},
-    {"__funnelshift_r", "uuuu", "funnel_shift_right($0, $1, $2)"},
+    {"__funnelshift_l", "uuuu", "funnel_shift_left($0, $1, $2.rem_euclid(32))"},
+    {"__funnelshift_r", "uuuu", "funnel_shift_right($0, $1, $2.rem_euclid(32))"},
+    {"__funnelshift_lc", "uuuu", "funnel_shift_left($0, $1, $2.min(32))"},
+    {"__funnelshift_rc", "uuuu", "funnel_shift_right($0, $1, $2.min(32))"},
+    {"__dp4a", "xrrr", "dot_of_bytes($0, $1, $2)"},
     {"__float_as_int __float_as_uint", "uf", "$0.to_bits()"},
     {"__int_as_float __uint_as_float", "fu", "f32::from_bits($0)"},
     {"__double_as_longlong", "xd", "$0.to_bits().cast_signed()"},
     {"__longlong_as_double", "dx", "f64::from_bits($0 as u64)"},
     {"__half_as_ushort", "xx", "$0.to_bits()"},
     {"__ushort_as_half", "xx", "f16::from_bits($0)"},
+
+    // A float holds any half.
+    {"hsqrt", "ff", "$0.sqrt()"},
+    {"hrsqrt", "ff", "$0.rsqrt()"},
+    {"hrcp", "ff", "$0.recip()"},
+    {"hexp", "ff", "$0.exp()"},
+    {"hexp2", "ff", "$0.exp2()"},
+    {"hlog", "ff", "$0.ln()"},
+    {"hlog2", "ff", "$0.log2()"},
+    {"hsin", "ff", "$0.sin()"},
+    {"hcos", "ff", "$0.cos()"},
+    {"hrint __half2int_rn __half2uint_rn", "ff", "$0.round_ties_even()"},
+    {"htrunc __half2int_rz __half2uint_rz", "ff", "$0.trunc()"},
+    {"hceil __half2int_ru __half2uint_ru", "ff", "$0.ceil()"},
+    {"hfloor __half2int_rd __half2uint_rd", "ff", "$0.floor()"},
 };
 
 /// Each is also NAME_block and NAME_system.
@@ -181,8 +199,8 @@ const Table &intrinsics() {
 
 Type typeOfLetter(char letter, const Type &given, const Type &result) {
   const std::map<char, Type> types = {
-      {'x', given},          {'r', result},      {'b', boolType()},   {'i', integerType()},
-      {'u', unsignedType()}, {'f', floatType()}, {'d', floatType(64)}};
+      {'x', given},          {'r', result},          {'b', boolType()},  {'i', integerType()},
+      {'u', unsignedType()}, {'l', integerType(64)}, {'f', floatType()}, {'d', floatType(64)}};
   return types.at(letter);
 }
 
@@ -192,7 +210,11 @@ const Intrinsic *findIntrinsic(const Expression &call) {
   const auto found = intrinsics().find(call.text);
   if (found == intrinsics().end() || found->second.signature.size() > call.operands.size() + 1)
     return nullptr;
-  // __hadd is also the sum of two halves, and libdevice has nothing for those.
+  for (const auto &[argument, letter] :
+       llvm::zip(call.operands, found->second.signature.drop_front()))
+    if (letter != 'x' && !isScalar(argument.type) && !isSameType(argument.type, call.type))
+      return nullptr;
+  // libdevice has nothing for halves.
   const bool takesHalf = llvm::any_of(
       call.operands, [](const Expression &each) { return each.type.kind == Type::Kind::Half; });
   return takesHalf && !found->second.symbol.empty() ? nullptr : &found->second;

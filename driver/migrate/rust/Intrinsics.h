@@ -9,7 +9,8 @@ namespace opencuda::migrate::rust {
 
 struct Intrinsic {
   /// A letter for the result, then for each parameter, tells what Rust has there: 'x' whatever
-  /// CUDA has, 'r' the type of CUDA's result, 'b' bool, 'i' i32, 'u' u32, 'f' f32, 'd' f64.
+  /// CUDA has, 'r' the type of CUDA's result, 'b' bool, 'i' i32, 'u' u32, 'l' i64, 'f' f32, 'd'
+  /// f64.
   llvm::StringRef signature;
   /// In which $0 is the first argument. Empty for a function of libdevice.
   std::string pattern;

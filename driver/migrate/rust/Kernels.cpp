@@ -56,7 +56,12 @@ bool isUnsafe(const Expression &each) {
 
 class CratePrinter {
 public:
-  CratePrinter(const device::Module &module, Crate &crate) : module_(module), crate_(crate) {}
+  CratePrinter(const Program &program, Crate &crate) : module_(program.device), crate_(crate) {
+    for (const Function &kernel : program.functions)
+      for (const device::Function *instance : kernel.instances)
+        if (kernel.isReachable)
+          live_.insert_range(reachableFrom(*instance));
+  }
 
   std::string print() {
     for (const device::Constant *each : sorted(module_.constants))
@@ -66,7 +71,8 @@ public:
     for (const device::Variable *each : sorted(module_.globals))
       global(*each);
     for (const device::Function *each : sorted(module_.functions))
-      function(*each);
+      if (!crate_.names.isCopy(*each))
+        function(*each);
     library();
     return out_.text();
   }
@@ -78,13 +84,8 @@ private:
     out_.commentAfter(out_.position() - 1, comments.after);
   }
 
-  void note(const Note &note) {
-    crate_.notes.push_back(note);
-    out_.comments("// " + commentOf(note));
-  }
-
   void constant(const device::Constant &constant) {
-    if (constant.comments.followsBlankLine)
+    if (!constant.comments.before.empty())
       out_.blankLine();
     lineWith(constant.comments, "const " + crate_.names.of(&constant) + ": " +
                                     crate_.names.type(constant.value.type) + " = " +
@@ -124,17 +125,15 @@ private:
                            : expressions.zero(variable.type);
     for (const Note &each : llvm::drop_begin(crate_.notes, notesBefore))
       out_.comments("// " + commentOf(each));
-    if (variable.alignment > alignmentOf(variable.type))
-      note({Note::Kind::Todo, variable.place, "__align__",
-            "Rust cannot align the variable " + variable.name + " more than its type"});
-    const bool pointsElsewhere =
-        variable.initialiser &&
-        anyExpression(*variable.initialiser, [](auto &each) { return each.variable; });
+    std::string type = crate_.names.type(variable.type), text = value.text;
+    if (isOverAligned(variable)) {
+      type = alignedType(variable) + "<" + type + ">";
+      text = alignedType(variable) + "(" + text + ")";
+    }
     out_.line("#[unsafe(no_mangle)]");
     lineWith({.after = variable.comments.after},
-             (isImmutable(variable) ? "pub static " : "pub static mut ") + name + ": " +
-                 crate_.names.type(variable.type) + " = " +
-                 (pointsElsewhere ? "unsafe { " + value.text + " }" : value.text) + ";");
+             (isImmutable(variable) ? "pub static " : "pub static mut ") + name + ": " + type +
+                 " = " + text + ";");
     if (variable.space == device::Space::Managed)
       out_.line("managed!(" + name + ");");
   }
@@ -146,10 +145,8 @@ private:
   }
 
   void function(const device::Function &function) {
+    crate_.isLive = live_.contains(&function);
     out_.blankLine();
-    if (function.maxThreads != 0)
-      note({Note::Kind::Warning, function.place, "__launch_bounds__",
-            "Rust has no __launch_bounds__, so the kernel may take more registers than before"});
     out_.comments(function.comments.before, "///");
     if (function.isKernel)
       out_.line("#[unsafe(no_mangle)]");
@@ -161,6 +158,9 @@ private:
                   : needsUnsafe     ? "unsafe "
                                     : "",
                   crate_, out_);
+    if (function.maxThreads != 0 && function.isKernel)
+      out_.line("launch_bounds!(" + crate_.names.of(&function) + ", " +
+                llvm::Twine(function.maxThreads) + ");");
   }
 
   void library() {
@@ -181,14 +181,34 @@ private:
   const device::Module &module_;
   Crate &crate_;
   Writer out_;
+  llvm::DenseSet<const device::Function *> live_;
   std::map<const device::Function *, Body> bodies_;
 };
 
 } // namespace
 
+void findCopies(const device::Module &module, Crate &crate) {
+  Crate scratch(module);
+  const auto textOf = [&](const device::Function &kernel) {
+    Writer out;
+    printFunction(kernel, prepare(kernel), "", scratch, out);
+    return out.text();
+  };
+  std::map<std::pair<Span, std::string>, const device::Function *> firsts;
+  for (const device::Function &kernel : module.functions) {
+    const device::Function *first =
+        firsts.try_emplace({kernel.place, kernel.mangledName}, &kernel).first->second;
+    if (!kernel.isKernel || first == &kernel)
+      continue;
+    scratch.names.addCopy(kernel, *first);
+    if (textOf(kernel) == textOf(*first))
+      crate.names.addCopy(kernel, *first);
+  }
+}
+
 std::string printKernels(const Program &program, Crate &crate) {
   return "//! The device code of " + program.name + ", for the `nvptx64-nvidia-cuda` target." +
-         crateHead.str() + CratePrinter(program.device, crate).print();
+         crateHead.str() + CratePrinter(program, crate).print();
 }
 
 } // namespace opencuda::migrate::rust

@@ -12,18 +12,18 @@ using llvm::StringRef;
 
 /// Those that C++ lacks.
 constexpr StringRef keywords[] = {
-    "abstract", "as",    "async", "await", "become", "box",    "dyn",      "final",   "fn",
-    "gen",      "impl",  "in",    "let",   "loop",   "macro",  "match",    "mod",     "move",
-    "mut",      "priv",  "pub",   "ref",   "trait",  "type",   "override", "typeof",  "unsafe",
-    "unsized",  "use",   "where", "yield"};
+    "abstract", "as",     "async",  "await",   "become", "box",   "dyn",   "final",
+    "fn",       "gen",    "impl",   "in",      "let",    "loop",  "macro", "match",
+    "mod",      "move",   "mut",    "priv",    "pub",    "ref",   "trait", "type",
+    "override", "typeof", "unsafe", "unsized", "use",    "where", "yield"};
 constexpr StringRef neverRaw[] = {"_", "crate", "self", "Self", "super"};
 
-constexpr StringRef supportValues[] = {"None", "Some", "Ok",   "Err",    "null",    "null_mut",
+constexpr StringRef supportValues[] = {"None", "Some", "Ok",     "Err",    "null",    "null_mut",
                                        "free", "trap", "malloc", "zeroed", "size_of", "align_of"};
-constexpr StringRef supportTypes[] = {
-    "atomic", "block", "grid", "thread", "warp", "libdevice", "opencuda", "core", "Float", "c_void",
-    "i8",     "i16",   "i32",  "i64",    "u8",   "u16",       "u32",      "u64",  "f16",   "f32",
-    "f64",    "isize", "usize"};
+constexpr StringRef supportTypes[] = {"atomic",   "block", "grid",  "thread", "warp", "libdevice",
+                                      "opencuda", "core",  "Float", "c_void", "i8",   "i16",
+                                      "i32",      "i64",   "u8",    "u16",    "u32",  "u64",
+                                      "f16",      "f32",   "f64",   "isize",  "usize"};
 
 std::string claim(StringRef name, llvm::StringSet<> &taken) {
   std::string chosen = identifier(name);
@@ -90,6 +90,11 @@ Names::Names(const Module &module) {
   }
   for (const Variable &variable : module.locals)
     see(variable.type);
+}
+
+void Names::addCopy(const Function &copy, const Function &original) {
+  items_[&copy] = of(&original);
+  copies_.insert(&copy);
 }
 
 std::string Names::exported(const void *item) const {

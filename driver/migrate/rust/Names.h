@@ -4,6 +4,7 @@
 #include "driver/migrate/model/DeviceQueries.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -23,6 +24,9 @@ public:
   const std::string &of(const void *item) const { return items_.at(item); }
   bool has(const void *item) const { return items_.contains(item); }
   const device::Constant &constant(llvm::StringRef name) const { return *constants_.at(name); }
+  /// A kernel that does the same as another goes by that one's name, and is not printed.
+  void addCopy(const device::Function &copy, const device::Function &original);
+  bool isCopy(const device::Function &kernel) const { return copies_.contains(&kernel); }
   /// As the PTX has it.
   std::string exported(const void *item) const;
   /// Whether a pattern of that name would mean a constant or a static, or hide what Rust needs.
@@ -35,6 +39,7 @@ private:
   llvm::DenseMap<const void *, std::string> items_;
   llvm::StringMap<const device::Constant *> constants_;
   llvm::StringSet<> reserved_;
+  llvm::DenseSet<const device::Function *> copies_;
   /// No unsigned 64-bit type but size_t is declared, so that all of them can be usize.
   bool hasSizesOnly_ = true;
 };

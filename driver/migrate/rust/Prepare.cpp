@@ -206,7 +206,11 @@ private:
   }
 
   void move(Expression &write) {
-    Expression place = write.operands[0];
+    const Expression &source = write.operands.back();
+    const bool isCopy =
+        write.text == "=" &&
+        (isLiteral(source) || (source.variable && source.variable->space == Space::Private));
+    Expression place = isCopy ? source : write.operands[0];
     (write.kind == Kind::Postfix ? after : before).push_back(makeEvaluate(std::move(write)));
     write = std::move(place);
   }
@@ -251,6 +255,10 @@ void tidy(Statements &statements, const Body &body) {
 
 bool isShared(const Variable &variable) {
   return variable.space == Space::Shared || variable.space == Space::DynamicShared;
+}
+
+bool isOverAligned(const Variable &variable) {
+  return !isShared(variable) && variable.alignment > alignmentOf(variable.type);
 }
 
 Type pointerToShared(const Variable &variable) {

@@ -21,6 +21,8 @@ Body prepare(const device::Function &function);
 device::Expression prepare(device::Expression value, const device::Type &type);
 
 bool isShared(const device::Variable &variable);
+/// Never of a shared one, which PTX aligns.
+bool isOverAligned(const device::Variable &variable);
 /// What a shared variable is in Rust.
 device::Type pointerToShared(const device::Variable &variable);
 

@@ -9,6 +9,7 @@ namespace {
 
 Translation translate(const Program &program) {
   Crate crate(program.device);
+  findCopies(program.device, crate);
   Translation translation = rewriteHost(program, crate.names);
   translation.files.push_back({.path = "kernels.rs", .text = printKernels(program, crate)});
   for (const Note &note : crate.notes)

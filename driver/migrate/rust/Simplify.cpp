@@ -1,6 +1,7 @@
 #include "driver/migrate/rust/Simplify.h"
 
 #include "driver/migrate/rust/Names.h"
+#include "driver/migrate/rust/Prepare.h"
 
 #include <llvm/ADT/APSInt.h>
 
@@ -132,6 +133,29 @@ bool isDecay(const Expression &expression) {
   return expression.kind == Kind::Cast && isArray(expression.operands[0].type);
 }
 
+bool isVoid(const Type &type) { return type.kind == Type::Kind::Void; }
+
+bool isVolatileAccess(const Expression &place) {
+  const Variable *variable = variableAt(place);
+  return place.type.isVolatile && isPlace(place) &&
+         !(variable && (variable->space == Space::Private || isShared(*variable)));
+}
+
+StringRef wrappingMethod(StringRef symbol, const Expression &left, const Expression &right) {
+  const auto isLarge = [](const Expression &each) {
+    return (isLiteral(each) || each.kind == Kind::Constant) && uint64_t(each.integer) > 0xfffff;
+  };
+  if (!isInteger(left.type) || left.type.isSigned || !(isLarge(left) || isLarge(right)))
+    return {};
+  return symbol == "*" ? "wrapping_mul" : symbol == "+" ? "wrapping_add" : "";
+}
+
+bool isCoercion(const Expression &expression) {
+  return expression.kind == Kind::Cast && isPointer(expression.type) &&
+         isPointer(expression.operands[0].type) && isConstant(expression.type.element()) &&
+         isSameInRust(expression.type.element(), expression.operands[0].type.element());
+}
+
 bool isStable(const Expression &place) {
   unsigned loads = 0;
   forEachExpression(place, [&](const Expression &each) {
@@ -165,6 +189,12 @@ Expression converted(Expression value, const Type &qualified) {
       return *literal;
   if (isBool(type))
     return isArray(value.type) ? makeBool(true) : asCondition(std::move(value));
+  if (value.kind == Kind::Conditional &&
+      llvm::all_of(llvm::drop_begin(value.operands), [&](const Expression &each) {
+        return isLiteral(each) && keepsItsValue(each, type);
+      }))
+    return makeConditional(value.operands[0], converted(value.operands[1], type),
+                           converted(value.operands[2], type));
   if (isPointer(type) && isArray(value.type)) {
     Type pointer = pointerTo(value.type.element());
     pointer.inner[0].isConst = isConstant(value.type);

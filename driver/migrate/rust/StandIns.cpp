@@ -69,7 +69,7 @@ private:
                      "this lambda's captures differ among its instances");
     gone_.push_back(definition.body);
     rewriter_.replace(definition.body,
-                      "{ rust::captures(" + (captures.empty() ? "" : *captures.begin()) + "); }");
+                      "{ rust::deviceOnly(" + (captures.empty() ? "" : *captures.begin()) + "); }");
   }
 
   /// As the body can name the function that it is in.
@@ -108,7 +108,8 @@ private:
   void kernel(const Kernel &kernel) {
     const Function &function = *kernel.function;
     const Declaration &definition = *kernel.definition;
-    const auto &instances = kernel.instances;
+    auto instances = kernel.instances;
+    instances.remove_if([&](const device::Function *each) { return names_.isCopy(*each); });
     std::vector<std::string> arguments = parameterNames(definition);
     arguments.insert(arguments.begin(), ownName(function, definition, arguments));
     // A library's users may ask for instances that are not there.
@@ -148,11 +149,8 @@ private:
       rewriter_.replace(lambda, "rust::tagged<struct " + tag + ">($0)", lambda);
       words += " " + std::to_string(tag.size()) + tag;
     }
-    if (rows_.emplace(words, &instance).first->second != &instance) {
-      rewriter_.todo(definition.name, name,
-                     "the host cannot tell two instances of " + name + " apart");
-      rewriter_.insertAfter(definition.body, "\nstatic_assert(false, \"see the TODO above\");");
-    }
+    if (rows_.emplace(words, &instance).first->second != &instance)
+      refuse(rewriter_, definition.name, definition.body, name);
   }
 
   const Program &program_;
@@ -165,6 +163,11 @@ private:
 };
 
 } // namespace
+
+void refuse(Rewriter &rewriter, Span place, Span declaration, StringRef name) {
+  rewriter.todo(place, name, "the host cannot tell the instances of " + name + " apart");
+  rewriter.insertAfter(declaration, "\nstatic_assert(false, \"see the TODO above\");");
+}
 
 std::string addStandIns(const Program &program, const Names &names, std::vector<Span> &gone,
                         Rewriter &rewriter) {

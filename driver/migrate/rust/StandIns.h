@@ -7,6 +7,9 @@
 
 namespace opencuda::migrate::rust {
 
+/// For a kernel or a variable that has several forms in Rust and one stand-in.
+void refuse(Rewriter &rewriter, Span place, Span declaration, llvm::StringRef name);
+
 /// Replaces their bodies, and adds those to `gone`. Gives the text of rust_instances.def, if any.
 std::string addStandIns(const Program &program, const Names &names, std::vector<Span> &gone,
                         Rewriter &rewriter);

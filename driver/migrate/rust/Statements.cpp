@@ -56,7 +56,7 @@ private:
                                  ? ")"
                                  : ") -> " + crate_.names.type(function.result);
     const std::string whole = head + llvm::join(parameters, ", ") + tail;
-    if (whole.size() + 2 <= Writer::width)
+    if (out_.fits(whole + " {"))
       return out_.open(whole);
     out_.line(head);
     for (const std::string &parameter : parameters)
@@ -140,17 +140,26 @@ private:
                              : isScalar(type)
                                  ? zeroOf(type)
                                  : Expression{.kind = Expression::Kind::Aggregate, .type = type};
+    if (isOverAligned(variable)) {
+      const std::string text = alignedType(variable) + "(" + expressions_.typed(value).text + ")";
+      return out_.line("let " + binding(variable) + " = " + text + ";");
+    }
     const std::string text = expressions_.coerced(value).text;
-    const bool isCoerced = value.kind == Expression::Kind::Cast && isPointer(type) &&
-                           isPointer(value.operands[0].type) &&
-                           isSameInRust(type.element(), value.operands[0].type.element());
-    const std::string annotation =
-        isUntyped(value) || isCoerced ? ": " + crate_.names.type(type) : "";
-    out_.line("let " + binding(variable) + annotation + " = " + text + ";");
-    if (variable.alignment > alignmentOf(type))
-      crate_.notes.push_back(
-          {Note::Kind::Todo, variable.place, "__align__",
-           "Rust cannot align the variable " + variable.name + " more than its type"});
+    const bool isConstant = isLiteral(value) && isNamedConstant(variable);
+    const bool needsType = isConstant || isUntyped(value) || isCoercion(value);
+    out_.line((isConstant ? "const " : "let ") + binding(variable) +
+              (needsType ? ": " + crate_.names.type(type) : "") + " = " + text + ";");
+  }
+
+  /// A `const` is in scope in all of its block, so no other variable may have its name.
+  bool isNamedConstant(const Variable &variable) const {
+    return variable.type.isConst && llvm::isUpper(variable.name[0]) &&
+           !body_.changed.contains(&variable) &&
+           expressions_.freshName(variable.name, callees_) == variable.name &&
+           !anyStatement(body_.statements, [&](const Statement &each) {
+             return each.variable && each.variable != &variable &&
+                    each.variable->name == variable.name;
+           });
   }
 
   void evaluate(const Expression &value) {
@@ -191,11 +200,20 @@ private:
                               return each.kind == Expression::Kind::Intrinsic &&
                                      !hasSideEffects(each) && isInteger(each.operands[0].type);
                             }));
-    const Code from = needsType ? expressions_.typed(range.from) : expressions_.value(range.from);
-    const std::string text = from.at(Level::Or) + (range.isInclusive ? "..=" : "..") +
-                             expressions_.value(range.to).at(Level::Or);
+    std::string from =
+        (needsType ? expressions_.typed(range.from) : expressions_.value(range.from)).at(Level::Or);
+    const std::string to =
+        (range.isInclusive ? "..=" : "..") + expressions_.value(range.to).at(Level::Or);
+    const std::string step = range.step ? expressions_.asType(*range.step, "usize").text : "";
+    if (!out_.fits("for " + range.counter->name + " in (" + from + to + ").step_by(" + step +
+                   ") {") &&
+        !isUntyped(range.from)) {
+      const std::string name = expressions_.freshName("first", callees_);
+      out_.line("let " + name + " = " + std::exchange(from, name) + ";");
+    }
+    const std::string text = from + to;
     if (range.step)
-      return "(" + text + ").step_by(" + expressions_.asType(*range.step, "usize").text + ")";
+      return "(" + text + ").step_by(" + step + ")";
     return range.isReversed ? "(" + text + ").rev()" : text;
   }
 
@@ -292,6 +310,7 @@ private:
     for (const Arm &arm : arms) {
       for (const Statement *label : arm.labels)
         out_.comments(label->comments.before);
+      const size_t head = out_.position();
       out_.open(pattern(arm, subject.type) + " =>");
       for (const Statement *label : arm.labels)
         out_.commentAfter(out_.position() - 1, label->comments.after);
@@ -299,7 +318,7 @@ private:
                               llvm::all_of(llvm::drop_begin(arm.body), isEmpty);
       statements(isOneBlock ? ArrayRef(arm.body).take_front() : ArrayRef(arm.body),
                  isTail && !isLeftEarly);
-      out_.close();
+      out_.closeArm(head);
     }
     out_.close();
     if (isLeftEarly)
@@ -336,9 +355,15 @@ void printFunction(const Function &function, const Body &body, StringRef qualifi
   FunctionPrinter(body, crate, out).print(function, qualifiers);
 }
 
+std::string alignedType(const Variable &variable) {
+  return "Aligned" + std::to_string(variable.alignment);
+}
+
 std::string sharedStorage(const Variable &variable, const Names &names) {
   const bool isDynamic = variable.space == Space::DynamicShared;
-  const bool isAligned = variable.alignment > (isDynamic ? 16 : alignmentOf(variable.type));
+  const bool isAligned =
+      variable.alignment >
+      (isDynamic || sizeOf(variable.type) >= 16 ? 16 : alignmentOf(variable.type));
   return (isDynamic ? "dynamic_shared!(" : "shared!(") +
          names.type(pointerToShared(variable).element()) +
          (isAligned ? ", align = " + std::to_string(variable.alignment) : "") + ")";

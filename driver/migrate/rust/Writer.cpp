@@ -8,6 +8,35 @@ namespace {
 using llvm::StringRef;
 
 constexpr size_t step = 4;
+constexpr int quoted = -1;
+
+/// The depth of brackets at each byte, which is `quoted` in a literal. A bracket is outside itself.
+std::vector<int> depthsOf(StringRef text) {
+  std::vector<int> depths(text.size(), quoted);
+  int depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at).starts_with("b'")) {
+      at += 3;
+    } else if (text[at] == '"') {
+      for (++at; at < text.size() && text[at] != '"'; ++at)
+        at += text[at] == '\\';
+    } else {
+      depth -= StringRef(")]}").contains(text[at]);
+      depths[at] = depth;
+      depth += StringRef("([{").contains(text[at]);
+    }
+  }
+  return depths;
+}
+
+/// Where `wanted` first stands outside all brackets.
+size_t findOutermost(StringRef text, StringRef wanted) {
+  const std::vector<int> depths = depthsOf(text);
+  size_t at = text.find(wanted);
+  while (at != StringRef::npos && depths[at] != 0)
+    at = text.find(wanted, at + 1);
+  return at;
+}
 
 /// A space that may become a line's end; the lower its rank, the better.
 struct Break {
@@ -16,30 +45,14 @@ struct Break {
 };
 
 std::vector<Break> breaksIn(StringRef text) {
-  constexpr StringRef operators[] = {" else ", " || ", " && ", " | ", " ^ ", " + ", " - ", " * "};
+  constexpr StringRef marks[] = {", ",  " else ", " || ", " && ", " | ", " ^ ",
+                                 " + ", " - ",    " * ",  " / ",  "= "};
+  const std::vector<int> depths = depthsOf(text);
   std::vector<Break> breaks;
-  int depth = 0;
-  bool isQuoted = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const StringRef rest = text.substr(at);
-    if (isQuoted) {
-      isQuoted = text[at] != '"';
-      at += text[at] == '\\';
-    } else if (rest.starts_with("b'")) {
-      at += 3;
-    } else if (rest.starts_with(", ") || rest.starts_with("; ")) {
-      breaks.push_back({at + 1, {depth, 0}});
-    } else if (const auto *found = llvm::find_if(
-                   operators, [&](StringRef each) { return rest.starts_with(each); });
-               found != std::end(operators)) {
-      breaks.push_back({at, {depth, found - operators}});
-    } else if (rest.starts_with("= ") && depth == 0) {
-      breaks.push_back({at + 1, {1, std::size(operators)}});
-    } else {
-      isQuoted = text[at] == '"';
-      depth += StringRef("([{").contains(text[at]) - StringRef(")]}").contains(text[at]);
-    }
-  }
+  for (size_t at = 0; at < text.size(); ++at)
+    for (const auto &[index, mark] : llvm::enumerate(marks))
+      if (depths[at] != quoted && text.substr(at).starts_with(mark))
+        breaks.push_back({at + mark.find(' '), {depths[at] + (mark == "= "), index}});
   return breaks;
 }
 
@@ -62,8 +75,44 @@ std::vector<StringRef> linesOfComment(StringRef text) {
 
 } // namespace
 
+bool Writer::fits(const llvm::Twine &text) const {
+  return indentation_ + text.str().size() <= width;
+}
+
 void Writer::line(const llvm::Twine &twine) {
-  const std::string text = twine.str();
+  const std::string whole = twine.str();
+  const StringRef text = whole;
+  if (fits(text))
+    return wrap(whole);
+  const size_t equals = findOutermost(text, "= ");
+  if (findOutermost(text, " { ") != StringRef::npos && !text.ends_with("{"))
+    return unfold(text);
+  if (equals == StringRef::npos || text.ends_with("{") || !fits("    " + text.substr(equals + 2)))
+    return wrap(whole);
+  wrap(whole.substr(0, equals + 1));
+  wrap("    " + whole.substr(equals + 2));
+}
+
+void Writer::unfold(StringRef text) {
+  std::string closer;
+  for (size_t open = 0; (open = findOutermost(text, " { ")) != StringRef::npos;) {
+    const size_t close = open + findOutermost(text.substr(open), "}");
+    wrap(std::exchange(closer, "}") + text.take_front(open + 2).str());
+    indentation_ += step;
+    StringRef inner = text.slice(open + 2, close).trim();
+    // The fields of a struct, or the statements of a block.
+    const bool hasFields = findOutermost(inner, ", ") != StringRef::npos;
+    for (size_t end = 0; (end = findOutermost(inner, hasFields ? ", " : "; ")) != StringRef::npos;
+         inner = inner.substr(end + 2))
+      line(inner.take_front(end + 1));
+    line(inner + (hasFields ? "," : ""));
+    indentation_ -= step;
+    text = text.substr(close + 1);
+  }
+  wrap("}" + text.str());
+}
+
+void Writer::wrap(const std::string &text) {
   const std::vector<Break> breaks = breaksIn(text);
   size_t start = 0, indentation = indentation_;
   while (indentation + text.size() - start > width) {
@@ -97,6 +146,21 @@ void Writer::close() {
     lines_.back() += '}';
   else
     line("}");
+}
+
+void Writer::closeArm(size_t position) {
+  const StringRef head = StringRef(lines_[position]).ltrim(),
+                  body = StringRef(lines_.back()).ltrim();
+  const std::string joined = (head.drop_back() + body.rtrim(';') + ",").str();
+  // Without its semicolon, a call that returns something would give the arm another type.
+  const bool isValue = !body.ends_with(";") || body.starts_with("return") ||
+                       findOutermost(body, "= ") != StringRef::npos;
+  if (lines_.size() != position + 2 || !isValue || !fits(joined) || !head.ends_with("{") ||
+      body.starts_with("let ") || body.contains("//"))
+    return close();
+  lines_.resize(position);
+  indentation_ -= step;
+  line(joined);
 }
 
 void Writer::blankLine() {

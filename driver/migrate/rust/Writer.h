@@ -9,7 +9,7 @@ namespace opencuda::migrate::rust {
 
 class Writer {
 public:
-  static constexpr size_t width = 100;
+  bool fits(const llvm::Twine &text) const;
 
   /// Broken after commas and before operators if it is too long.
   void line(const llvm::Twine &text);
@@ -18,6 +18,8 @@ public:
   /// `} head {`
   void reopen(const llvm::Twine &head);
   void close();
+  /// Of the arm that was opened at `position`: a short one becomes one line.
+  void closeArm(size_t position);
   /// Never at the start of a block, or twice.
   void blankLine();
 
@@ -33,6 +35,12 @@ public:
   std::string text() const;
 
 private:
+  static constexpr size_t width = 100;
+
+  /// What stands in its outermost braces gets lines of its own.
+  void unfold(llvm::StringRef text);
+  void wrap(const std::string &text);
+
   std::vector<std::string> lines_;
   size_t indentation_ = 0;
 };

@@ -4,14 +4,17 @@
 use core::arch::asm;
 use core::sync::atomic::{Ordering::Relaxed, *};
 
-pub trait Atomic: Copy {
+pub trait Add: Copy {
     unsafe fn add(target: *mut Self, value: Self) -> Self;
+}
+
+pub trait Exchange: Copy {
     unsafe fn exchange(target: *mut Self, value: Self) -> Self;
 }
 
 macro_rules! integers {
     ([$($function:ident = $method:ident),*] for $types:tt) => {
-        pub trait Integer: Atomic {
+        pub trait Integer: Copy {
             $(unsafe fn $function(target: *mut Self, value: Self) -> Self;)*
             unsafe fn compare_and_swap(target: *mut Self, expected: Self, value: Self) -> Self;
         }
@@ -24,10 +27,12 @@ macro_rules! integers {
         $(integers!(@one $functions $type: $atomic);)*
     };
     (@one [$($function:ident = $method:ident),*] $type:ty: $atomic:ty) => {
-        impl Atomic for $type {
+        impl Add for $type {
             unsafe fn add(target: *mut Self, value: Self) -> Self {
                 <$atomic>::from_ptr(target).fetch_add(value, Relaxed)
             }
+        }
+        impl Exchange for $type {
             unsafe fn exchange(target: *mut Self, value: Self) -> Self {
                 <$atomic>::from_ptr(target).swap(value, Relaxed)
             }
@@ -52,12 +57,14 @@ integers! {
 
 macro_rules! floats {
     ($($type:ty: $class:ident $add:literal),*) => {$(
-        impl Atomic for $type {
+        impl Add for $type {
             unsafe fn add(target: *mut Self, value: Self) -> Self {
                 let old;
                 asm!(concat!($add, " {}, [{}], {};"), out($class) old, in(reg64) target, in($class) value.to_bits());
                 Self::from_bits(old)
             }
+        }
+        impl Exchange for $type {
             unsafe fn exchange(target: *mut Self, value: Self) -> Self {
                 Self::from_bits(exchange(target.cast(), value.to_bits()))
             }
@@ -71,11 +78,24 @@ floats! {
     f64: reg64 "atom.sys.add.f64"
 }
 
-pub unsafe fn add<T: Atomic>(target: *mut T, value: T) -> T {
+macro_rules! vectors {
+    ($($type:ident: $($field:ident)*),*) => {$(
+        /// Atomic part by part, as in CUDA.
+        impl Add for super::$type {
+            unsafe fn add(target: *mut Self, value: Self) -> Self {
+                Self { $($field: add(&raw mut (*target).$field, value.$field)),* }
+            }
+        }
+    )*};
+}
+
+vectors!(half2: x y, float2: x y, float4: x y z w);
+
+pub unsafe fn add<T: Add>(target: *mut T, value: T) -> T {
     T::add(target, value)
 }
 
-pub unsafe fn exchange<T: Atomic>(target: *mut T, value: T) -> T {
+pub unsafe fn exchange<T: Exchange>(target: *mut T, value: T) -> T {
     T::exchange(target, value)
 }
 

@@ -1,4 +1,4 @@
-//! The methods that `std` gives to floats and `core` lacks, from CUDA's libdevice; funnel shifts.
+//! The methods that `std` gives to floats and `core` lacks, from CUDA's libdevice.
 
 macro_rules! methods {
     ($($name:ident($($argument:ident),*) = $function:literal,)*) => {
@@ -33,14 +33,4 @@ methods! {
     asin() = "asin", acos() = "acos", atan() = "atan", atan2(other) = "atan2",
     sinh() = "sinh", cosh() = "cosh", tanh() = "tanh",
     asinh() = "asinh", acosh() = "acosh", atanh() = "atanh",
-}
-
-/// The upper half of `high:low << shift % 32`.
-pub fn funnel_shift_left(low: u32, high: u32, shift: u32) -> u32 {
-    (((high as u64) << 32 | low as u64) << (shift % 32) >> 32) as u32
-}
-
-/// The lower half of `high:low >> shift % 32`.
-pub fn funnel_shift_right(low: u32, high: u32, shift: u32) -> u32 {
-    (((high as u64) << 32 | low as u64) >> (shift % 32)) as u32
 }

@@ -1,13 +1,15 @@
 //! What CUDA C++ gives to device code, for the `nvptx64-nvidia-cuda` target.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+pub use bits::*;
 pub use core::ffi::{c_char, c_void};
 pub use core::mem::zeroed;
 pub use core::ptr::{null, null_mut};
-pub use math::*;
+pub use math::Float;
 pub use vector::*;
 
 pub mod atomic;
+mod bits;
 mod math;
 mod vector;
 pub mod warp;
@@ -117,12 +119,21 @@ macro_rules! shared_storage {
     }};
 }
 
+/// Enough for code that reads an array as vectors.
+pub const fn shared_alignment<T>() -> usize {
+    if size_of::<T>() >= 16 && align_of::<T>() < 16 {
+        16
+    } else {
+        align_of::<T>()
+    }
+}
+
 /// `__shared__`: points to an uninitialised value that each block has one of.
 macro_rules! shared {
     ($type:ty $(, align = $align:literal)?) => {
         shared_storage!(
             "", "[{size}];",
-            align = const [$($align,)? align_of::<$type>()][0],
+            align = const [$($align,)? $crate::opencuda::shared_alignment::<$type>()][0],
             size = const size_of::<$type>()
         ).cast::<$type>()
     };
@@ -142,11 +153,42 @@ macro_rules! managed {
     };
 }
 
+/// `__launch_bounds__`: leaves a mark, for which the Makefile gives a kernel a `.maxntid`.
+macro_rules! launch_bounds {
+    ($name:ident, $threads:literal) => {
+        core::arch::global_asm!(concat!(
+            "// launch bounds: ",
+            stringify!($name),
+            " ",
+            $threads
+        ));
+    };
+}
+
+macro_rules! aligned {
+    ($($name:ident $bytes:literal),*) => {$(
+        /// `__align__` on a variable.
+        #[repr(C, align($bytes))]
+        pub struct $name<T>(pub T);
+    )*};
+}
+
+aligned! {
+    Aligned2 2, Aligned4 4, Aligned8 8, Aligned16 16, Aligned32 32, Aligned64 64,
+    Aligned128 128, Aligned256 256, Aligned512 512, Aligned1024 1024
+}
+
 unsafe extern "C" {
     pub fn malloc(bytes: usize) -> *mut c_void;
     pub fn free(memory: *mut c_void);
     fn vprintf(format: *const c_char, arguments: *const u64) -> i32;
-    fn __assertfail(text: *const c_char, file: *const u8, line: u32, function: *const u8, one: usize);
+    fn __assertfail(
+        text: *const c_char,
+        file: *const u8,
+        line: u32,
+        function: *const u8,
+        one: usize,
+    );
     #[link_name = "llvm.trap"]
     pub safe fn trap() -> !;
 }
@@ -170,13 +212,20 @@ pub struct PrintArguments<const MOST: usize> {
 }
 
 impl<const MOST: usize> PrintArguments<MOST> {
-    pub const EMPTY: Self = Self { words: [0; MOST], bytes: 0 };
+    pub const EMPTY: Self = Self {
+        words: [0; MOST],
+        bytes: 0,
+    };
 
     #[inline(always)]
     pub unsafe fn push<T>(&mut self, value: T) {
         const { core::assert!(size_of::<T>() == 4 || size_of::<T>() == 8) };
         let offset = self.bytes.next_multiple_of(size_of::<T>());
-        self.words.as_mut_ptr().byte_add(offset).cast::<T>().write(value);
+        self.words
+            .as_mut_ptr()
+            .byte_add(offset)
+            .cast::<T>()
+            .write(value);
         self.bytes = offset + size_of::<T>();
     }
 
@@ -201,13 +250,26 @@ macro_rules! printf {
 
 /// Ends the launch with a message and `cudaErrorAssert`. The texts end in a zero byte.
 pub fn fail(text: &str, file: &str, line: u32, function: &str) -> ! {
-    unsafe { __assertfail(text.as_ptr().cast(), file.as_ptr(), line, function.as_ptr(), 1) };
+    unsafe {
+        __assertfail(
+            text.as_ptr().cast(),
+            file.as_ptr(),
+            line,
+            function.as_ptr(),
+            1,
+        )
+    };
     trap()
 }
 
 macro_rules! fail {
     ($text:expr) => {
-        $crate::opencuda::fail(concat!($text, "\0"), concat!(file!(), "\0"), line!(), "kernel\0")
+        $crate::opencuda::fail(
+            concat!($text, "\0"),
+            concat!(file!(), "\0"),
+            line!(),
+            "kernel\0",
+        )
     };
 }
 

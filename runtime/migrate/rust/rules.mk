@@ -62,9 +62,8 @@ $(BUILD)/kernels.ptx: $(BUILD)/kernels.bc
 	"$(LLVM)/opt" -passes=globaldce,forceattrs -force-attribute=convergent $< -o $@.bc
 	"$(LLVM)/llvm-link" --only-needed --internalize --suppress-warnings $@.bc "$(LIBDEVICE)" -o $@.bc
 	"$(LLVM)/opt" -O3 -mcpu=sm_75 $@.bc -o $@.bc
-	"$(LLVM)/llc" -O3 -mcpu=sm_75 -mattr=+ptx70 -fp-contract=$(FMAD) $@.bc -o $@
-	@for name in $$(sed -n 's|^// managed: \(r#\)\{0,1\}||p' $@); do \
-	  sed -i "s/^\.visible \.global\( [^=]* $$name[[ ;]\)/.visible .global .attribute(.managed)\1/" $@; done
+	"$(LLVM)/llc" -O3 -mcpu=sm_75 -mattr=+ptx70 -fp-contract=$(FMAD) $@.bc -o $@.plain
+	awk -f opencuda/attributes.awk $@.plain >$@
 
 .PHONY: ptx
 ptx: $(BUILD)/kernels.ptx
@@ -80,4 +79,4 @@ $(EMBEDDED): SOURCE_FLAGS := -DKERNELS_PTX='"$(BUILD)/kernels.ptx"'
 all: $(EMBEDDED)
 
 $(BUILD)/$(PROGRAM): $(OBJECTS) $(EMBEDDED)
-	$(HOSTCXX) $(LDFLAGS) $^ $(LDLIBS) -o $@
+	$(HOSTCXX) $(LDFLAGS) $^ $(LDLIBS) $$("$(LLVM)/llvm-nm" -u $^ | grep -q ' cu[A-Z]' && echo -lcuda) -o $@

@@ -32,11 +32,11 @@ template <typename Site> struct Kernel {
   template <typename... Arguments> static void run(const Arguments &...arguments) {
     void *addresses[] = {(void *)&arguments..., nullptr};
     // A static constructor may launch before `registered` is set.
-    start(registered ? registered : Site::add(), addresses);
+    start(registered ? registered : Site::registerRustKernel(), addresses);
   }
 };
 
-template <typename Site> const void *const Kernel<Site>::registered = Site::add();
+template <typename Site> const void *const Kernel<Site>::registered = Site::registerRustKernel();
 
 } // namespace detail
 
@@ -49,8 +49,8 @@ struct managed {
   const char *name;
 };
 
-/// The body of a device lambda, which runs in Rust. Naming its captures keeps them in the closure.
-template <typename... Values> [[noreturn]] void captures(const Values &...) { abort(); }
+/// The body of a function that runs in Rust. A lambda names its captures here, to keep them.
+template <typename... Values> [[noreturn]] void deviceOnly(const Values &...) { abort(); }
 
 template <typename Tag, typename Lambda> struct Tagged : Lambda {
   explicit Tagged(const Lambda &lambda) : Lambda(lambda) {}
@@ -67,7 +67,7 @@ template <typename Tag, typename Lambda> Tagged<Tag, Lambda> tagged(const Lambda
 #define RUST_KERNEL(name, function, ...)                                                           \
   using RustPointer = decltype(::rust::detail::pointerTaking(__VA_ARGS__));                        \
   struct RustSite {                                                                                \
-    static const void *add() {                                                                     \
+    static const void *registerRustKernel() {                                                      \
       return ::rust::detail::addKernel((const void *)static_cast<RustPointer>(function), name);    \
     }                                                                                              \
   };                                                                                               \

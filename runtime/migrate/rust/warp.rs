@@ -79,5 +79,8 @@ pub unsafe fn match_all<T: Copy>(mask: u32, value: T, is_same: *mut i32) -> u32 
 #[inline(always)]
 pub unsafe fn reduce<T: Copy>(mask: u32, value: T, combine: impl Fn(T, T) -> T) -> T {
     let lanes = (0..SIZE).filter(|lane| mask >> lane & 1 != 0);
-    lanes.map(|lane| shuffle(mask, value, lane, SIZE)).reduce(combine).unwrap_or(value)
+    lanes
+        .map(|lane| shuffle(mask, value, lane, SIZE))
+        .reduce(combine)
+        .unwrap_or(value)
 }

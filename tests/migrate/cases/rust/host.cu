@@ -54,6 +54,18 @@ template <typename Function> __global__ void apply(Function function) { function
 DEFINE_SETTER(One, 1)
 DEFINE_SETTER(Two, 2)
 
+__device__ __align__(16) float quad[4] = {1, 2, 3, 4};
+__device__ float *target;
+
+__global__ void __launch_bounds__(2) vectors(int width) {
+  __align__(16) float mine[4];
+  __shared__ float tile[2][2];
+  *reinterpret_cast<float4 *>(mine) = *reinterpret_cast<float4 *>(quad);
+  for (int i = 0; i < 4; ++i)
+    tile[0][i] = mine[i];
+  *target = tile[1][1] + __popc((1u << width) - 1);
+}
+
 __global__ void library(float *out, float x) {
   float sine, cosine;
   sincosf(x, &sine, &cosine);
@@ -97,6 +109,12 @@ int main() {
   apply<<<1, 1>>>([=] __device__(int i) { *number += offset + twice(i + 1); });
   apply<<<1, 1>>>([=] __device__(int) { *real = offset; });
   CHECK(done() && *number == 43 && *real == 40);
+
+  cudaMemcpyToSymbol(target, &real, sizeof real);
+  vectors<<<1, 1>>>(32);
+  CHECK(done() && *real == 4 + 32);
+  vectors<<<1, 3>>>(32);
+  CHECK(cudaGetLastError() != cudaSuccess);
 
   library<<<1, 1>>>(real, 0.5f);
   const double wanted = std::sin(0.5) + std::cos(0.5) + std::erf(0.5) + 0.125 + 1.5 + 2 + 8 + 4;
