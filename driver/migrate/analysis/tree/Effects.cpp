@@ -22,8 +22,8 @@ bool liesInPointee(const Expression &place, const Variable &pointer) {
 bool onlyReads(const Function &function, const Variable &pointer) {
   int otherUses = 0;
   forEachExpression(function.body, [&](const Expression &each) {
-    const Expression *addressed = addressedBy(each);
-    otherUses += each.variable == &pointer || (addressed && liesInPointee(*addressed, pointer));
+    const Expression *exposed = exposedBy(each);
+    otherUses += each.variable == &pointer || (exposed && liesInPointee(*exposed, pointer));
     otherUses -= isPointee(each, pointer);
   });
   return otherUses == 0;
@@ -35,7 +35,7 @@ bool isConstPointer(const Variable &parameter) {
 
 bool isReassigned(const Function &function, const Variable &variable) {
   return anyExpression(function.body, [&](const Expression &each) {
-    return (isWrite(each) || addressedBy(each)) && each.operands[0].variable == &variable;
+    return exposedBy(each) && exposedBy(each)->variable == &variable;
   });
 }
 
@@ -121,6 +121,10 @@ bool isPart(const Expression &place) {
 const Expression *addressedBy(const Expression &expression) {
   const bool decays = expression.kind == Kind::Cast && isArray(expression.operands[0].type);
   return decays || expression.kind == Kind::AddressOf ? expression.operands.data() : nullptr;
+}
+
+const Expression *exposedBy(const Expression &expression) {
+  return isWrite(expression) ? expression.operands.data() : addressedBy(expression);
 }
 
 bool Linker::changesMemory(const Expression &node) const {

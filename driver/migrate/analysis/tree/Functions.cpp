@@ -249,6 +249,8 @@ void Body::initialise(const CXXCtorInitializer &initialiser) {
   if (needsNoInitialiser(&given))
     return;
   canHoist_ = true;
+  if (isa<CXXInheritedCtorInitExpr>(given))
+    return emitUnsupported("an inherited constructor", given.getSourceRange());
   Expression target = *self_;
   QualType type = given.getType();
   if (initialiser.isBaseInitializer()) {

@@ -31,6 +31,23 @@ constexpr StringRef halfCasts[] = {
 constexpr Row halfParts[] = {
     {"__low2float", "x"}, {"__high2float", "y"}, {"__low2half", "x"}, {"__high2half", "y"}};
 
+/// C's names for what std::numeric_limits gives.
+constexpr Row limitNames[] = {
+    {"int max", "INT_MAX"},
+    {"int min", "INT_MIN"},
+    {"int lowest", "INT_MIN"},
+    {"uint max", "UINT_MAX"},
+    {"long max", "LONG_MAX"},
+    {"long min", "LONG_MIN"},
+    {"ulong max", "ULONG_MAX"},
+    {"float max", "FLT_MAX"},
+    {"float min", "FLT_MIN"},
+    {"float epsilon", "FLT_EPSILON"},
+    {"double max", "DBL_MAX"},
+    {"double min", "DBL_MIN"},
+    {"double epsilon", "DBL_EPSILON"},
+};
+
 /// They give their first argument.
 constexpr StringRef identities[] = {"move", "forward", "as_const", "__builtin_expect",
                                     "__builtin_assume_aligned"};
@@ -215,8 +232,13 @@ Expression Body::libraryMethod(const CallSite &site) {
     if (isArithmetic(given.type) || isSameType(given.type, owner))
       return makeAssign(objectOf(site, Want::Place), makeCast(std::move(given), owner));
   }
-  if (std::optional<Expression> number = source_.folded(site.whole))
-    return std::move(*number);
+  if (std::optional<Expression> number = source_.folded(site.whole)) {
+    const StringRef name =
+        lookUp(limitNames, wordForType(result) + " " + plainName(site.callee).str());
+    const bool isLimit = plainName(record) == "numeric_limits" && !name.empty();
+    return isLimit ? linker_.constant({.name = name.str(), .value = std::move(*number)})
+                   : std::move(*number);
+  }
   if (site.callee.getOverloadedOperator() == OO_Call && site.arguments.size() == 2) {
     Expression left = value(*site.arguments[0]);
     if (auto applied = applyFunctor(source_, record, std::move(left), value(*site.arguments[1])))

@@ -62,7 +62,7 @@ std::string fingerprintOf(const Function &function) {
 
 void markChanged(const Function &function) {
   forEachExpression(function.body, [](const Expression &each) {
-    const Expression *place = isWrite(each) ? each.operands.data() : addressedBy(each);
+    const Expression *place = exposedBy(each);
     if (const Variable *variable = place ? variableAt(*place) : nullptr)
       owned(*variable).isChanged = true;
   });

@@ -91,5 +91,7 @@ private:
 bool isPart(const Expression &place);
 /// The place whose address an expression is, by & or as an array; null for any other.
 const Expression *addressedBy(const Expression &expression);
+/// That, or the place that it changes.
+const Expression *exposedBy(const Expression &expression);
 
 } // namespace opencuda::migrate::device

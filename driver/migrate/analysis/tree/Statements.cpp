@@ -410,7 +410,9 @@ void Body::declare(const VarDecl &declaration) {
   if (const Type lowered = source_.typeOf(type); !unknownPartOf(lowered).empty())
     return emitUnsupported(unknownPartOf(lowered).str(), declaration.getLocation());
   if (declaration.hasAttr<CUDASharedAttr>()) {
-    if (!isUsedInLambda(declaration, declaration_.getBody()))
+    // An invalid one has given way to a twin with no constructor. Those that no statement declares
+    // become globals where they are used.
+    if (!declaration.isInvalidDecl() && !isUsedInLambda(declaration, declaration_.getBody()))
       emit(makeDeclare(bind(declaration)));
     return;
   }
