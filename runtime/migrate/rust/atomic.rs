@@ -51,8 +51,10 @@ macro_rules! integers {
 }
 
 integers! {
-    [sub = fetch_sub, min = fetch_min, max = fetch_max, and = fetch_and, or = fetch_or, xor = fetch_xor]
-    for [u16: AtomicU16, i32: AtomicI32, u32: AtomicU32, i64: AtomicI64, u64: AtomicU64, usize: AtomicUsize]
+    [sub = fetch_sub, min = fetch_min, max = fetch_max,
+     and = fetch_and, or = fetch_or, xor = fetch_xor]
+    for [u16: AtomicU16, i32: AtomicI32, u32: AtomicU32,
+         i64: AtomicI64, u64: AtomicU64, usize: AtomicUsize]
 }
 
 macro_rules! floats {
@@ -60,7 +62,10 @@ macro_rules! floats {
         impl Add for $type {
             unsafe fn add(target: *mut Self, value: Self) -> Self {
                 let old;
-                asm!(concat!($add, " {}, [{}], {};"), out($class) old, in(reg64) target, in($class) value.to_bits());
+                asm!(
+                    concat!($add, " {}, [{}], {};"),
+                    out($class) old, in(reg64) target, in($class) value.to_bits(),
+                );
                 Self::from_bits(old)
             }
         }

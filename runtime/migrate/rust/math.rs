@@ -8,7 +8,8 @@ macro_rules! methods {
         methods!(@for f32, "f", $($name($($argument),*) = $function,)*);
         methods!(@for f64, "", $($name($($argument),*) = $function,)*);
     };
-    (@for $type:ty, $suffix:literal, $($name:ident($($argument:ident),*) = $function:literal,)*) => {
+    (@for $type:ty, $suffix:literal,
+     $($name:ident($($argument:ident),*) = $function:literal,)*) => {
         impl Float for $type {$(
             #[inline(always)]
             fn $name(self $(, $argument: Self)*) -> Self {

@@ -95,14 +95,16 @@ pub mod grid {
     }
 }
 
-/// Rust has no address spaces, so PTX declares the storage, under a name made of the caller's place.
+/// Rust has no address spaces, so PTX declares the storage, named after the caller's place.
 macro_rules! shared_storage {
     ($linkage:literal, $length:literal, $($operands:tt)*) => {{
         mod storage {
             #[allow(unused_imports)]
             use crate::*;
             core::arch::global_asm!(
-                concat!($linkage, ".shared .align {align} .b8 shared_", line!(), "_", column!(), $length),
+                concat!(
+                    $linkage, ".shared .align {align} .b8 shared_", line!(), "_", column!(), $length
+                ),
                 $($operands)*
             );
         }
@@ -242,7 +244,8 @@ macro_rules! printf {
     };
     ($format:expr $(, $value:expr)* $(,)?) => {{
         #[allow(unused_mut)]
-        let mut __values = $crate::opencuda::PrintArguments::<{ ["" $(, stringify!($value))*].len() }>::EMPTY;
+        let mut __values =
+            $crate::opencuda::PrintArguments::<{ ["" $(, stringify!($value))*].len() }>::EMPTY;
         $(__values.push($value);)*
         __values.print($format)
     }};

@@ -130,7 +130,8 @@ const char *detail::instanceName(const std::type_info &local) {
       best = &instance;
   if (best && best->name)
     return best->name;
-  fprintf(stderr, "kernels.rs has no instance for %s: add it to rust_instances.def\n", local.name());
+  fprintf(stderr, "kernels.rs has no instance for %s: add it to rust_instances.def\n",
+          local.name());
   abort();
 }
 

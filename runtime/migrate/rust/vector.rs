@@ -17,7 +17,8 @@ macro_rules! vector {
 }
 
 macro_rules! vectors {
-    ($($element:ty: $one:ident, $two:ident $align2:literal, $three:ident, $four:ident $align4:literal;)*) => {$(
+    ($($element:ty: $one:ident, $two:ident $align2:literal,
+       $three:ident, $four:ident $align4:literal;)*) => {$(
         vector!($one, $element, 1, x);
         vector!($two, $element, $align2, x y);
         vector!($three, $element, 1, x y z);
