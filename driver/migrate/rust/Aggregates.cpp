@@ -33,6 +33,7 @@ Code Expressions::aggregate(const Expression &aggregate, bool needsType) {
   if (isArray(whole) && llvm::all_of(operands, isZero))
     return {"[" + zeroPart() + "; " + crate_.names.length(whole) + "]"};
   std::vector<std::string> parts;
+  parts.reserve(whole.length);
   for (size_t index = 0; index < whole.length; ++index)
     parts.push_back(index >= operands.size()  ? zeroPart()
                     : index == 0 && needsType ? typed(operands[0]).text

@@ -193,7 +193,7 @@ Code Expressions::place(const Expression &place) {
   if (isPointer(whole.type))
     return {"*" + address(place, isConstant(whole.type.element())).at(Level::Prefix),
             Level::Prefix};
-  const Code outer = isPlace(whole) ? this->place(whole) : typed(whole);
+  Code outer = isPlace(whole) ? this->place(whole) : typed(whole);
   if (place.kind == Kind::Member)
     return method(outer, identifier(place.text));
   if (place.kind == Kind::Dereference)

@@ -11,10 +11,7 @@ using namespace device;
 using Kind = Expression::Kind;
 using Statements = std::vector<Statement>;
 
-void convert(Expression &value, const Type &type) {
-  const Type wanted = type;
-  value = converted(std::move(value), wanted);
-}
+void convert(Expression &value, const Type &type) { value = converted(std::move(value), type); }
 
 Expression variableAsRustHasIt(Expression use) {
   const Variable &variable = *use.variable;

@@ -58,6 +58,7 @@ private:
         continue;
       closures_[&record] = definition.span;
       std::vector<std::string> fields;
+      fields.reserve(record.fields.size());
       for (const device::Record::Field &field : record.fields)
         fields.push_back(field.name == "outer" ? "this" : field.name);
       captures.insert(llvm::join(fields, ", "));

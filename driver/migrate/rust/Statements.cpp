@@ -49,6 +49,7 @@ private:
 
   void signature(const Function &function, StringRef qualifiers) {
     std::vector<std::string> parameters;
+    parameters.reserve(function.parameters.size());
     for (const Variable *parameter : function.parameters)
       parameters.push_back(binding(*parameter) + ": " + crate_.names.type(parameter->type));
     const std::string head = qualifiers.str() + "fn " + crate_.names.of(&function) + "(";
