@@ -15,7 +15,10 @@ using Kind = Expression::Kind;
 constexpr StringRef subject = "32 lanes";
 
 const Expression &withoutCasts(const Expression &expression) {
-  return expression.kind == Kind::Cast ? withoutCasts(expression.operands[0]) : expression;
+  const Expression *core = &expression;
+  while (core->kind == Kind::Cast)
+    core = core->operands.data();
+  return *core;
 }
 
 bool isNumber(const Expression &expression, int64_t value) {
