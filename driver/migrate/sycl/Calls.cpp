@@ -135,8 +135,9 @@ std::optional<std::string> countIn(const Program &program, Span size, StringRef 
   if (text == unit)
     return "1";
   const bool isUnitFirst = text.consume_front(unit);
-  if (isUnitFirst ? !(text = text.ltrim()).consume_front("*")
-                  : !text.consume_back(unit) || !(text = text.rtrim()).consume_back("*"))
+  const bool hasUnit = isUnitFirst || text.consume_back(unit);
+  text = text.trim();
+  if (!hasUnit || !(isUnitFirst ? text.consume_front("*") : text.consume_back("*")))
     return std::nullopt;
   text = text.trim();
   // After the unit, a product is one of size_t, which ints might not hold.
@@ -218,21 +219,18 @@ void applyRows(Context &context, const Use &use, ArrayRef<Mapping> table, String
 bool translateCall(Context &context, const Use &use) {
   const bool isOfDevice = use.isInDeviceCode && !use.isInHostCode;
   const Mapping *allocator = findRow(allocators(), use.name);
-  if (findRow(deviceCalls(), use.name))
-    applyRows(context, use, deviceCalls(), use.name);
-  else if (isOfDevice)
+  if (isOfDevice && !findRow(deviceCalls(), use.name))
     return false;
-  else if (allocator && hasPlainCall(use))
+  for (const ArrayRef<Mapping> table : {deviceCalls(), hostCalls(), actions()})
+    if (findRow(table, use.name)) {
+      applyRows(context, use, table, use.name);
+      return true;
+    }
+  if (allocator && hasPlainCall(use))
     translateAllocation(context, use, allocator->to);
   else if (allocator)
     refuseIndirectUse(context, use);
-  else if (findRow(hostCalls(), use.name))
-    applyRows(context, use, hostCalls(), use.name);
-  else if (findRow(actions(), use.name))
-    applyRows(context, use, actions(), use.name);
-  else
-    return false;
-  return true;
+  return allocator;
 }
 
 } // namespace opencuda::migrate::sycl

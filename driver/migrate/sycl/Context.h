@@ -35,7 +35,7 @@ struct Context {
 
 /// What a kernel's variables add to its command group.
 struct KernelMemory {
-  std::vector<std::string> beforeSubmit, accessors, captures;
+  std::vector<std::string> beforeSubmit, accessors, accessorNames, captures;
 };
 
 // The passes, in their order.

@@ -14,7 +14,10 @@ namespace {
 constexpr int64_t warpSize = 32;
 
 const Expression &withoutCasts(const Expression &expression) {
-  return expression.kind == Kind::Cast ? withoutCasts(expression.operands[0]) : expression;
+  const Expression *core = &expression;
+  while (core->kind == Kind::Cast)
+    core = core->operands.data();
+  return *core;
 }
 
 std::optional<int64_t> numberIn(const Expression &expression) {

@@ -95,7 +95,8 @@ bool isCalledAcrossSources(const Program &program, const Function &function) {
 
 void markExternal(Context &context, const Function::Declaration &declaration) {
   const std::vector<const Use *> uses = usesIn(context.program, declaration.span);
-  const auto attribute = llvm::find_if(uses, [](const Use *use) { return use->name == "__device__"; });
+  const auto attribute =
+      llvm::find_if(uses, [](const Use *use) { return use->name == "__device__"; });
   context.rewriter.insertBefore(attribute == uses.end() ? declaration.span : (*attribute)->span,
                                 "SYCL_EXTERNAL ");
 }
@@ -117,8 +118,10 @@ void prependToList(Context &context, Span span, StringRef items) {
   else if (rest == "__VA_ARGS__")
     context.rewriter.replace({span.file, begin, begin + 1}, "(" + items + " __VA_OPT__(, ) ");
   else
-    context.rewriter.replace({span.file, begin, begin + 1},
-                             "(" + items + (rest.empty() ? "" : isspace(inside[0]) ? "," : ", "));
+    context.rewriter.replace({span.file, begin, begin + 1}, "(" + items +
+                                                                (rest.empty()         ? ""
+                                                                 : isspace(inside[0]) ? ","
+                                                                                      : ", "));
 }
 
 void translateFunctions(Context &context) {
@@ -126,7 +129,8 @@ void translateFunctions(Context &context) {
   const Plan &plan = context.plan;
   for (const auto &[id, function] : llvm::enumerate(program.functions)) {
     const FunctionPlan &own = plan.functions[id];
-    const std::string parameters = own.takesArguments ? llvm::join(parametersOf(plan, id), ", ") : "";
+    const std::string parameters =
+        own.takesArguments ? llvm::join(parametersOf(plan, id), ", ") : "";
     for (const Function::Declaration &declaration : function.declarations) {
       if (!parameters.empty())
         prependToList(context, declaration.parameterList, parameters);

@@ -4,6 +4,7 @@
 #include "driver/migrate/sycl/Context.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
 namespace opencuda::migrate::sycl {
@@ -44,6 +45,7 @@ public:
   void translate() {
     memory_ = provideMemory(context_, id_);
     prologue_ = context_.prologues[id_];
+    pinCaptures();
     copyChangedParameters();
     if (plan_.of(id_).isFlat && plan_.of(id_).needs.item) {
       memory_.captures.push_back(name("shape") + " = " + plan_.launch + ".local_range" +
@@ -87,6 +89,20 @@ private:
     return {definition_.body.file, begin, unsigned(begin + code.size())};
   }
 
+  /// The host's and the device's compilers must see a lambda capture the same, in one order.
+  void pinCaptures() {
+    const auto uses = usesIn(program_, definition_.body);
+    if (llvm::none_of(uses, [](const Use *use) { return use->name == "__CUDA_ARCH__"; }))
+      return;
+    std::vector<std::string> names = memory_.accessorNames;
+    for (const Span span : definition_.parameterNames)
+      if (!span.empty() && !textBefore(program_, span).ends_with("..."))
+        names.push_back(program_.text(span).str());
+    if (!names.empty())
+      prologue_.insert(prologue_.begin(),
+                       "(void)" + llvm::join(names, ", (void)") + "; // Captured on both sides.");
+  }
+
   void copyChangedParameters() {
     for (const Span span : definition_.parameterNames) {
       const auto isChangedIn = [&](const device::Function *instance) {
@@ -97,8 +113,8 @@ private:
       if (span.empty() || llvm::none_of(function_.instances, isChangedIn))
         continue;
       const std::string own = program_.text(span).str(), given = name(own + "_arg");
-      memory_.captures.push_back(given + " = " + own);
-      prologue_.push_back("auto " + own + " = " + given + ";");
+      memory_.captures.push_back(llvm::formatv("{0} = {1}", given, own));
+      prologue_.push_back(llvm::formatv("auto {0} = {1};", own, given));
     }
   }
 

@@ -12,8 +12,8 @@ using enum MathFunction::Operands;
 
 StringRef nameOf(MathFunction::Operands type) {
   static const std::map<MathFunction::Operands, StringRef> names = {
-      {Float, "float"},   {Double, "double"},
-      {Int, "int"},       {Unsigned, "unsigned int"},
+      {Float, "float"},    {Double, "double"},
+      {Int, "int"},        {Unsigned, "unsigned int"},
       {Long, "long long"}, {UnsignedLong, "unsigned long long"},
       {AsGiven, ""}};
   return names.at(type);
@@ -57,7 +57,9 @@ void callAs(Context &context, const Use &use, const llvm::Twine &callee, StringR
   context.rewriter.replace(use.span, callee);
   for (size_t index = 0; index < parameters.size(); ++index) {
     const Span argument = use.call->arguments[index].span;
-    const StringRef wanted = parameters[index] == 'x' ? type : parameters[index] == 'i' ? "int" : "";
+    const StringRef wanted = parameters[index] == 'x'   ? type
+                             : parameters[index] == 'i' ? "int"
+                                                        : "";
     const std::string pattern = converted(context.program, *use.call, index, wanted);
     const auto [before, after] = StringRef(pattern).split("$" + std::to_string(index));
     if (before == pattern) {
@@ -72,8 +74,9 @@ void callAs(Context &context, const Use &use, const llvm::Twine &callee, StringR
 void translateFunction(Context &context, const Use &use, const MathFunction &row) {
   const Call &call = *use.call;
   const bool isGeneric = row.operands == AsGiven;
-  const StringRef type =
-      !isGeneric ? nameOf(row.operands) : isReal(call.resultType) ? StringRef(call.resultType) : "";
+  const StringRef type = !isGeneric                ? nameOf(row.operands)
+                         : isReal(call.resultType) ? StringRef(call.resultType)
+                                                   : "";
   // Where the types vary with a template's, the overloads of <math.h> find the right one.
   if (type.empty() && row.parameters.count('x') > 1 &&
       llvm::any_of(call.arguments, [&](const Argument &argument) {
@@ -92,7 +95,8 @@ void translateExtreme(Context &context, const Use &use) {
   if (type.empty() || (use.isInHostCode && !use.isInDeviceCode && isAbs))
     context.rewriter.replace(use.span, (isAbs ? "std::" : "opencuda::") + use.name);
   else
-    callAs(context, use, (isReal(type) ? "sycl::f" : "sycl::") + use.name, isAbs ? "x" : "xx", type);
+    callAs(context, use, (isReal(type) ? "sycl::f" : "sycl::") + use.name, isAbs ? "x" : "xx",
+           type);
 }
 
 std::string patternOf(const Program &program, const Call &call, const Conversion &row) {
@@ -102,7 +106,8 @@ std::string patternOf(const Program &program, const Call &call, const Conversion
       {TowardZero, {"trunc", "rtz"}},
       {Up, {"ceil", "rtp"}},
       {Down, {"floor", "rtn"}}};
-  const std::string value = converted(program, call, 0, nameOf(row.from)), to = nameOf(row.to).str();
+  const std::string value = converted(program, call, 0, nameOf(row.from)),
+                    to = nameOf(row.to).str();
   if (row.rounding == Bits)
     return "sycl::bit_cast<" + to + ">(" + value + ")";
   const auto &[function, mode] = roundings.at(row.rounding);

@@ -304,9 +304,10 @@ private:
         const Variable &variable = program_.variables[needed];
         std::string name = unqualified(variable.name).str();
         if (!keepsName(id, variable, name))
-          name = unusedName(program_, id, name + (isLocalMemory(variable) ? "_shared" : "_global"));
+          name = unusedName(program_, id,
+                            name.append(isLocalMemory(variable) ? "_shared" : "_global"));
         while (!given.insert(name).second)
-          name = unusedName(program_, id, name + "_");
+          name = unusedName(program_, id, name.append("_"));
         plan_.functions[id].names[needed] = name;
       }
     }

@@ -90,7 +90,7 @@ bool isReadOnlyTable(const Program &program, const Variable &variable) {
                        }) == 1;
   return variable.space == device::Space::Constant && !isKnownToHost && isPlain && isAlone &&
          (declarationOf(variable).extents.empty() ? !variable.instances[0]->isChanged
-                                                 : isOnlySubscripted(program, variable));
+                                                  : isOnlySubscripted(program, variable));
 }
 
 bool writesVolatile(const device::Function &function) {

@@ -125,7 +125,7 @@ std::string declaratorOf(const Program &program, const Variable &variable) {
 
 std::optional<std::string> declaratorIn(const Program &program, const Variable &variable,
                                         FunctionId function) {
-  const std::string written = declaratorOf(program, variable);
+  std::string written = declaratorOf(program, variable);
   if (variable.function == function && program.functions[function].side == Function::Side::Kernel)
     return written;
   // Each instance of a template has a variable of its own.

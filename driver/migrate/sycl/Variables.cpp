@@ -128,6 +128,21 @@ std::string declarePublished(Context &context, const Variable &variable) {
          "_address;";
 }
 
+void warnOfSeveralDevices(Context &context) {
+  const Program &program = context.program;
+  if (llvm::all_of(program.variables, [&](const Variable &variable) {
+        return isLocalMemory(variable) || isReadOnlyTable(program, variable) ||
+               variable.space == Space::Managed;
+      }))
+    return;
+  for (const Use &use : program.uses)
+    if (use.name == "cudaSetDevice" && isLive(program, use) && hasPlainCall(use) &&
+        use.call->arguments[0].value != 0)
+      context.rewriter.warn(
+          use.span, use.name,
+          "device variables exist only on the first device, whichever cudaSetDevice selects");
+}
+
 void renameReferences(Context &context, VariableId id) {
   for (const Variable::Reference &reference : context.program.variables[id].references) {
     if (!reference.function)
@@ -186,6 +201,7 @@ void providePlainAccessor(Context &context, const Variable &variable, KernelMemo
   for (const StringRef line : llvm::split(context.program.text(above), '\n'))
     if (isFirst && !line.trim().empty())
       memory.accessors.push_back(line.trim().str());
+  memory.accessorNames.push_back(unqualified(variable.name).str());
   memory.accessors.push_back(plainAccessor(context, variable) +
                              (isFirst ? context.program.text(after).str() : ""));
 }
@@ -200,6 +216,7 @@ void provideLocalMemory(Context &context, FunctionId kernel, VariableId id, Kern
   memory.accessors.push_back("sycl::local_accessor<" + type + "> " +
                              accessorName(context, kernel, id) + "(1, " + context.plan.handler +
                              ");");
+  memory.accessorNames.push_back(accessorName(context, kernel, id));
   if (variable.function != kernel)
     context.prologues[kernel].push_back(bindToAccessor(context, kernel, id));
 }
@@ -226,6 +243,7 @@ void provideGlobal(Context &context, FunctionId kernel, VariableId id, KernelMem
 
 void translateVariables(Context &context) {
   const Program &program = context.program;
+  warnOfSeveralDevices(context);
   // One statement may declare several.
   std::map<Span, std::map<Span, std::string>> statements;
   std::set<Span> moved;
@@ -287,10 +305,12 @@ KernelMemory provideMemory(Context &context, FunctionId kernel) {
   for (const VariableId id : context.plan.of(kernel).published)
     memory.beforeSubmit.push_back("opencuda::publish(" + program.variables[id].name + "_address, " +
                                   program.variables[id].name + ");");
-  if (needsDynamicAccessor)
+  if (needsDynamicAccessor) {
     memory.accessors.push_back("opencuda::dynamic_accessor " + context.plan.dynamicMemory + "(" +
                                context.plan.launch + ".local_count(), " + context.plan.handler +
                                ");");
+    memory.accessorNames.push_back(context.plan.dynamicMemory);
+  }
   for (const Span statement : prerequisites) {
     const Span whole{statement.file, statement.begin, commentsOf(program, statement).second.end};
     memory.beforeSubmit.push_back(context.rewriter.text(whole));

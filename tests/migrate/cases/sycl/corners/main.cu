@@ -100,6 +100,14 @@ __global__ void groups(int *out) {
   out[id] = sum + cg::reduce(tile, id, cg::greater<int>()) + __syncthreads_count(id < 5);
 }
 
+__global__ void byArchitecture(int *out, int recent, int old) {
+#if __CUDA_ARCH__ >= 700
+  out[threadIdx.x] = recent;
+#else
+  out[threadIdx.x] = old;
+#endif
+}
+
 template <typename Body> __global__ void forEach(Body body) { body(threadIdx.x); }
 
 // Nothing calls it, so it must not keep the rest from building.
@@ -134,6 +142,8 @@ int main() {
   expect("partial masks", out, 32, [](int i) { return i < 12 ? 6 + 1 + 1 + 4 : 0; });
   groups<<<1, 64>>>(out);
   expect("groups", out, 64, [](int i) { return 64 + 16 + (i | 7) + 5; });
+  byArchitecture<<<1, 8>>>(out, 3, 4);
+  expect("a test of the architecture", out, 8, [](int) { return 3; });
   forEach<<<1, 8>>>([=] __device__(int i) { out[i] = i + blockDim.x; });
   expect("a lambda from the host", out, 8, [](int i) { return i + 8; });
 
