@@ -63,11 +63,13 @@ inline status status_for(const sycl::exception &error) {
     return out_of_memory;
   // A status would lose the cause, and a program that checks none would go on in silence.
   std::fprintf(stderr, "SYCL error: %s\n", error.what());
-  return error.code() == sycl::errc::invalid                ? invalid_value
-         : error.code() == sycl::errc::nd_range             ? invalid_configuration
-         : error.code() == sycl::errc::kernel               ? launch_failure
-         : error.code() == sycl::errc::kernel_not_supported ? not_supported
-                                                            : unknown_error;
+  // Under CUDA the kernel would have run, so nothing in the program is ready for this.
+  if (error.code() == sycl::errc::build || error.code() == sycl::errc::kernel_not_supported)
+    std::abort();
+  return error.code() == sycl::errc::invalid    ? invalid_value
+         : error.code() == sycl::errc::nd_range ? invalid_configuration
+         : error.code() == sycl::errc::kernel   ? launch_failure
+                                                : unknown_error;
 }
 
 } // namespace detail
