@@ -134,7 +134,12 @@ private:
     const bool isTranslated = llvm::any_of(program_.device.functions, [&](const auto &each) {
       return declaration.span.contains(each.place) || each.place.contains(declaration.name);
     });
-    if (!declaration.body.empty() && !isTranslated)
+    // Constructors, destructors and conversions may be written out where they are used.
+    const auto [owner, name] = StringRef(function.name).rsplit("::");
+    const bool isSpecial =
+        name.starts_with("~") || StringRef(function.name).contains("operator ") ||
+        (!name.empty() && owner.split('<').first.ends_with(name.split('<').first));
+    if (!declaration.body.empty() && !isTranslated && !isSpecial)
       rewriter_.warn(declaration.name, function.name,
                      "no kernel calls " + function.name + ", so kernels.rs leaves it out");
   }
