@@ -333,7 +333,7 @@ constexpr NameGroup others[] = {
 
     // The Driver API, which HIP does not keep apart.
     {"CU", "hip", R"(
-      result=Error_t device=Device_t deviceptr=Deviceptr_t context=Ctx_t module=Module_t
+      result=Error_t device=Device_t context=Ctx_t module=Module_t
       function=Function_t stream=Stream_t event=Event_t device_attribute=DeviceAttribute_t
       function_attribute=Function_attribute DA_SUCCESS=Success _STREAM_DEFAULT=StreamDefault
       _STREAM_NON_BLOCKING=StreamNonBlocking _EVENT_DEFAULT=EventDefault
@@ -341,6 +341,8 @@ constexpr NameGroup others[] = {
       _COMPUTEMODE_DEFAULT=ComputeModeDefault _COMPUTEMODE_PROHIBITED=ComputeModeProhibited
       _CTX_SCHED_AUTO=DeviceScheduleAuto _CTX_SCHED_BLOCKING_SYNC=DeviceScheduleBlockingSync
       _CTX_MAP_HOST=DeviceMapHost _MEM_ATTACH_GLOBAL=MemAttachGlobal)"},
+    {"CU", "hip", "deviceptr=Deviceptr_t",
+     "is a `void *` in HIP, so arithmetic on it needs a cast"},
     {"CU_LAUNCH_PARAM_", "HIP_LAUNCH_PARAM_", "BUFFER_POINTER BUFFER_SIZE END"},
     {"cu", "hip", R"(
       Init DriverGetVersion DeviceGet DeviceGetCount=GetDeviceCount DeviceGetName
