@@ -38,6 +38,13 @@ void printBuildLog(cl_program program, cl_device_id device) {
   fprintf(stderr, "%s\n", log.c_str());
 }
 
+bool isPocl() {
+  const auto platform = queryDevice<cl_platform_id>(state().devices[0].id, CL_DEVICE_PLATFORM);
+  char name[64] = "";
+  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, nullptr);
+  return strcmp(name, "Portable Computing Language") == 0;
+}
+
 cl_program buildProgram() {
   const char *source = reinterpret_cast<const char *>(kernelSource);
   cl_int status = CL_SUCCESS;
@@ -46,8 +53,10 @@ cl_program buildProgram() {
   cl_device_fp_config config = CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   for (const Device &device : state().devices)
     config &= queryDevice<cl_device_fp_config>(device.id, CL_DEVICE_SINGLE_FP_CONFIG);
-  const std::string options =
+  std::string options =
       std::string("-cl-std=CL1.2 -w") + (config ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+  if (strstr(source, "#define UNOPTIMISED_ON_POCL") && isPocl())
+    options += " -cl-opt-disable";
   status = clBuildProgram(program, 0, nullptr, options.c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS)
     for (const Device &device : state().devices)
