@@ -151,7 +151,7 @@ private:
     if (!value)
       return false;
     const Variable &next = locals_.addConstant("next", value->type);
-    out.push_back(makeDeclare(next, std::move(*value)));
+    out.push_back(makeDeclare(next, std::move(value)));
     store(makeAssign(expression.operands[0], makeVariable(next)), out);
     expression = makeVariable(next);
     return true;

@@ -8,8 +8,8 @@ namespace opencuda::migrate::opencl {
 
 struct Lowered {
   Lowered() = default;
-  Lowered(Lowered &&) = default;
-  Lowered &operator=(Lowered &&) = default;
+  Lowered(Lowered &&) noexcept = default;
+  Lowered &operator=(Lowered &&) noexcept = default;
 
   /// These stand for the module's functions and call each other. Kernels keep their names and
   /// parameters; other functions may gain parameters, or a second form.

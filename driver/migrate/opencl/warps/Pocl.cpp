@@ -9,10 +9,8 @@ using namespace device;
 
 constexpr const char *Workaround = R"(
 // With optimisation, PoCL 3.1 miscompiles barriers under some kinds of control flow, which these
-// kernels have.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#pragma clang optimize off
-#endif
+// kernels have. The host looks for this name, and then builds with -cl-opt-disable on PoCL.
+#define UNOPTIMISED_ON_POCL
 )";
 
 bool isFixed(const Expression &condition) {
