@@ -32,7 +32,7 @@ END
 succeeds opencuda migrate -i uniform.cu -o uniform -t opencl
 succeeds cat uniform/opencl/{kernels,intrinsics}.cl
 prints "sum += cuda_shfl_down_float(sum, offset, warpSize, lanes);"
-for unneeded in active cuda_ballot cuda_shfl_up optimize; do
+for unneeded in active cuda_ballot cuda_shfl_up POCL; do
   omits $unneeded
 done
 

@@ -64,13 +64,13 @@ __global__ void halves(int one) {
 
 __global__ void warps() {
   const int t = threadIdx.x, lane = t % 32, first = t - lane;
-  EXPECT(__shfl_sync(Full, t + 0.5, 11, 8) == t / 8 * 8 + 3.5);
+  EXPECT(__shfl_sync(Full, t + 0.5, 11, 8) == t - t % 8 + 3.5);
   EXPECT(__shfl_up_sync(Full, t * (1LL << 35), 3, 16) == (t % 16 < 3 ? t : t - 3) * (1LL << 35));
   EXPECT(__shfl_down_sync(Full, t * 0.5f, 1, 4) == (t % 4 == 3 ? t : t + 1) * 0.5f);
   EXPECT(__shfl_xor_sync(Full, threadIdx.x, 16, 16) == first + lane % 16);
   EXPECT(__half2float(__shfl_sync(Full, __int2half_rn(t), -1)) == first + 31);
   EXPECT(__uni_sync(Full, t < 40) == (t < 32));
-  EXPECT(__match_any_sync(Full, t / 8 * 1.5f) == 0xffU << lane / 8 * 8);
+  EXPECT(__match_any_sync(Full, (t >> 3) * 1.5f) == 0xffU << lane / 8 * 8);
   EXPECT(__reduce_add_sync(Full, -lane) == -496);
   EXPECT(__reduce_min_sync(Full, lane - 3) == -3);
   EXPECT(__reduce_and_sync(Full, threadIdx.x) == first);
@@ -116,7 +116,7 @@ __device__ void checkTotals(const Totals *totals) {
 __global__ void atomics(Totals *inGlobal) {
   __shared__ Totals inShared;
   if (threadIdx.x == 0)
-    memset(&inShared, 0, sizeof inShared);
+    memset((void *)&inShared, 0, sizeof inShared);
   __syncthreads();
   contribute(inGlobal, threadIdx.x);
   contribute(&inShared, threadIdx.x);
