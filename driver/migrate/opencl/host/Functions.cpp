@@ -103,13 +103,21 @@ bool isTemplateArgument(const Host &host, const Function &function) {
          });
 }
 
+/// The tree may write out a constructor, a destructor or a conversion where it is called.
+bool mayBeWrittenOut(StringRef qualified) {
+  const auto [scope, name] = qualified.rsplit("::");
+  return qualified.contains("operator ") || name.starts_with("~") ||
+         (!name.empty() && name == scope.substr(scope.rfind(':') + 1));
+}
+
 void removeFunction(Host &host, const Function &function) {
   for (const Function::Declaration &declaration : function.declarations) {
     const bool isDefinition = !declaration.body.empty();
     const bool isPrinted = llvm::any_of(host.program.device.functions, [&](const auto &each) {
       return declaration.span.contains(each.place) || declaration.name == each.place;
     });
-    if (isDefinition && !isPrinted && !host.isGone(declaration.span))
+    if (isDefinition && !isPrinted && !mayBeWrittenOut(function.name) &&
+        !host.isGone(declaration.span))
       host.reportOnly.push_back({Note::Kind::Warning, declaration.name, function.name,
                                  function.name + " is left out, since no kernel calls it"});
     if (!isTemplateArgument(host, function))
