@@ -279,8 +279,9 @@ void Source::describe(const VarDecl &declaration, Variable &variable) {
 
 const Variable &Source::globalOf(const VarDecl &any) {
   const VarDecl *definition = any.getDefinition();
-  if (!definition && any.getAnyInitializer(definition) == nullptr)
-    definition = nullptr;
+  // A static member may have its value in the class, and no definition.
+  if (!definition)
+    any.getAnyInitializer(definition);
   const VarDecl &declaration = definition ? *definition : any;
   if (const Variable *known = variables.lookup(&declaration);
       known && known->space != Space::Private)

@@ -158,6 +158,9 @@ Expression Body::discarded(const Expr &expression) {
   Expression effect = value(expression);
   if (effect.kind == Kind::Dereference && effect.operands[0].kind == Kind::Call)
     return std::move(effect.operands[0]);
+  if (isWrite(effect) && effect.kind != Kind::Assign && effect.type.kind == Type::Kind::Half)
+    return makeAssign(std::move(effect.operands[0]), makeCast(makeInteger(1), halfType()),
+                      effect.text == "++" ? "+=" : "-=");
   return effect;
 }
 

@@ -299,7 +299,7 @@ void Body::construct(const CXXConstructorDecl &constructor) {
   }
   emit(makeDeclare(self, std::move(first)));
   llvm::append_range(*out_, steps);
-  emit(makeStatement(Statement::Kind::Return, *self_));
+  emit(makeStatement(Statement::Kind::Return, self_));
 }
 
 void Body::lowerDefinition() {

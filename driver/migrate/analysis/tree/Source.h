@@ -15,7 +15,7 @@ namespace opencuda::migrate::device {
 bool contains(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt &)> test);
 /// "" for an operator or anything else with no plain name.
 llvm::StringRef plainName(const clang::NamedDecl &declaration);
-/// Qualified, without inline namespaces and template arguments.
+/// Qualified, without versions' namespaces and template arguments.
 std::string libraryName(const clang::NamedDecl &declaration);
 /// The namespace that a declaration lies in, at whatever depth; "" for none.
 llvm::StringRef outermostNamespace(const clang::Decl &declaration);

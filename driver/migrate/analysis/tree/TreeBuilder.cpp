@@ -100,7 +100,9 @@ StringRef plainName(const NamedDecl &declaration) {
 std::string libraryName(const NamedDecl &declaration) {
   std::string name = declaration.getNameAsString();
   for (const DeclContext *scope = declaration.getDeclContext(); scope; scope = scope->getParent())
-    if (const auto *outer = dyn_cast<NamedDecl>(scope); outer && !scope->isInlineNamespace())
+    if (const auto *outer = dyn_cast<NamedDecl>(scope);
+        outer && !scope->isInlineNamespace() &&
+        !(scope->isNamespace() && plainName(*outer).starts_with("_")))
       name.insert(0, outer->getNameAsString() + "::");
   return name;
 }

@@ -180,7 +180,7 @@ Type Source::declaredType(const DeclaratorDecl &declaration) {
 /// Lowers the types that it holds, which so come first in the module.
 std::string Source::whyUnsupported(const CXXRecordDecl &record) {
   const PrintingPolicy &policy = context.getPrintingPolicy();
-  const std::string name = QualType(context.getCanonicalTagType(&record)).getAsString(policy);
+  std::string name = QualType(context.getCanonicalTagType(&record)).getAsString(policy);
   if (!record.hasDefinition() || record.isInvalidDecl())
     return name + " (which is not defined)";
   if (isLibrary(record) && !llvm::is_contained(plainLibraryRecords, tagName(record)) &&
