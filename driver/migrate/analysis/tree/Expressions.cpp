@@ -326,9 +326,9 @@ Expression Body::member(const MemberExpr &access, Want want) {
   if (field->getType()->isReferenceType())
     return makeDereference(std::move(part));
   auto &element = const_cast<Type &>(innermostElement(part.type));
-  const QualType qualified = source_.context.getBaseElementType(access.getType());
-  element.isConst = qualified.isConstQualified();
-  element.isVolatile = qualified.isVolatileQualified();
+  const Type qualified = source_.typeOf(source_.context.getBaseElementType(access.getType()));
+  element.isConst = qualified.isConst;
+  element.isVolatile = qualified.isVolatile;
   return part;
 }
 

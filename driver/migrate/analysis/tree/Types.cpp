@@ -128,7 +128,9 @@ Type Source::typeOf(QualType type) {
   else
     lowered = unknownType(canonical.getAsString(context.getPrintingPolicy()));
 
-  lowered.isConst = canonical.isConstQualified();
+  // C has no mutable fields.
+  const bool isMutable = lowered.record && canonical->getAsCXXRecordDecl()->hasMutableFields();
+  lowered.isConst = canonical.isConstQualified() && !isMutable;
   lowered.isVolatile = canonical.isVolatileQualified();
   if (const auto *alias = type->getAs<TypedefType>();
       alias && lowered.kind != Type::Kind::Void &&

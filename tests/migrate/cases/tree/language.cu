@@ -93,7 +93,8 @@ struct Counted {
 };
 struct Cursor {
   int &position;
-  BOTH int next() const { return position++; }
+  mutable int moves = 0;
+  BOTH int next() const { return position += ++moves; }
 };
 
 BOTH int aggregates(int n) {
@@ -107,6 +108,7 @@ BOTH int aggregates(int n) {
   const char word[] = "ab'";
   int grid[SIDE][SIDE + 1] = {{1}, {2, 3}};
   const Cursor cursor{grid[1][1]};
+  cursor.next();
   cursor.next();
   return low * high + int(bits.integer >> 20) + third.copies + word[2] + grid[1][1] + grid[3][4] +
          int(sizeof grid) + AREA;
