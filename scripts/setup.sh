@@ -138,7 +138,7 @@ test)
   require_nvidia_tools
   ;;
 test-full)
-  require_tools sycl bin/icpx dpcpp_impl_linux-64=2025.3.2 intel-opencl-rt=2025.3.2
+  require_tools sycl bin/icpx dpcpp_impl_linux-64=2025.3.2 intel-opencl-rt=2025.3.2 llvm-openmp
   require_tools rust lib/rustlib/src/rust/library/core rust=1.95.0 rust-src=1.95.0
   ;;
 lint)

@@ -50,6 +50,7 @@ clean:
 .PHONY: tools device
 
 .DELETE_ON_ERROR:
+$(OBJECTS): Makefile
 -include $(OBJECTS:.o=.d)
 
 )";
@@ -77,6 +78,16 @@ std::string besideFolders(std::string name, const Translation &translation) {
   return name;
 }
 
+/// A header that -include names may have been renamed.
+Command flagsOf(FileId source, const Translation &translation, const Program &program) {
+  Command flags = program.files[source].flags;
+  for (std::string &flag : flags)
+    for (const OutputFile &file : translation.files)
+      if (file.renamedFrom == flag)
+        flag = file.path;
+  return flags;
+}
+
 std::string variables(const Translation &translation, const Program &program,
                       ArrayRef<std::string> linkFlags) {
   Command folders{"-Iopencuda"};
@@ -88,12 +99,15 @@ std::string variables(const Translation &translation, const Program &program,
   llvm::copy_if(linkFlags, std::back_inserter(libraries), [](StringRef flag) {
     return !flag.starts_with("-lcu") || flag == "-lcurl" || flag == "-lcurses";
   });
+  if (llvm::any_of(program.files,
+                   [](const File &file) { return llvm::is_contained(file.flags, "-fopenmp"); }))
+    libraries.emplace_back("-fopenmp");
   if (!libraries.empty())
     text += "override LDLIBS += " + wordsForMake(libraries) + "\n";
   for (const OutputFile &file : translation.files)
     if (file.compiledLike && !program.files[*file.compiledLike].flags.empty())
-      text += "$(BUILD)/" + file.path +
-              ".o: SOURCE_FLAGS := " + wordsForMake(program.files[*file.compiledLike].flags) + "\n";
+      text += "$(BUILD)/" + file.path + ".o: SOURCE_FLAGS := " +
+              wordsForMake(flagsOf(*file.compiledLike, translation, program)) + "\n";
   return text;
 }
 

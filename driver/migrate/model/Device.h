@@ -208,8 +208,8 @@ struct Constant {
 /// in no order, and `place` gives the source's. Elements never move.
 struct Module {
   Module() = default;
-  Module(Module &&) = default;
-  Module &operator=(Module &&) = default;
+  Module(Module &&) noexcept = default;
+  Module &operator=(Module &&) noexcept = default;
 
   std::deque<Constant> constants;
   std::deque<Record> records;

@@ -44,7 +44,10 @@ inline bool isScalar(const Type &type) { return isArithmetic(type) || isPointer(
 
 /// The float of float[2][3]; any other type itself.
 inline const Type &innermostElement(const Type &type) {
-  return isArray(type) ? innermostElement(type.element()) : type;
+  const Type *element = &type;
+  while (isArray(*element))
+    element = &element->element();
+  return *element;
 }
 
 /// Whatever the spelling and the qualifiers are, at any depth.

@@ -22,6 +22,8 @@ struct OutputFile {
   std::string text;
   /// Set for a source that the Makefile compiles for the host: the file whose flags it takes.
   std::optional<FileId> compiledLike;
+  /// Set for one of the user's files: its File::path.
+  std::optional<std::string> renamedFrom = {};
 };
 
 struct Translation {

@@ -213,7 +213,8 @@ Translation Rewriter::finish(StringRef sourceExtension, StringRef headerExtensio
                                  lineEndOf(file.text)));
     }
     result.files.push_back({newPath(id), std::move(text),
-                            file.kind == File::Kind::Header ? std::nullopt : std::optional(id)});
+                            file.kind == File::Kind::Header ? std::nullopt : std::optional(id),
+                            file.path});
   }
   return result;
 }

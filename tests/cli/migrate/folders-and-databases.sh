@@ -32,3 +32,12 @@ prints "ran and matched"
 [[ ! -e project/build/app.d ]] || fail "the build folder has changed"
 succeeds make_alone -C db/opencl clean run
 prints "it's #\$1 106"
+
+# Other flags give the same sources, which must be built again.
+write_program flagged.cu 'printf("%d\n", FORCED);'
+echo "#define FORCED (LIMIT + 1)" >forced.cuh
+for limit in 500 600; do
+  succeeds opencuda migrate -i flagged.cu -o flagged -t hip -- -include forced.cuh -DLIMIT=$limit
+  succeeds make_alone -C flagged/hip run
+  prints $((limit + 1))
+done
