@@ -45,6 +45,13 @@ std::string gistOf(StringRef messages) {
   return gist.trim().str();
 }
 
+/// Without the command's name, which outputOf puts first.
+std::string gistOf(Error failedCommand) {
+  const std::string message = toString(std::move(failedCommand));
+  const StringRef printed = StringRef(message).split("' failed: ").second;
+  return gistOf(printed.empty() ? StringRef(message) : printed);
+}
+
 /// The data that a program may read, copied since it may write there too.
 Error copyData(const std::string &from, const std::string &to) {
   constexpr uint64_t largestCopy = 1 << 30;
@@ -215,13 +222,13 @@ Expected<Verification> Verifier::verify(const Target &target, const std::string 
       {"tools", NotChecked}, {"all", DidNotBuild}, {"device", OnlyCompiled}};
   for (const auto &[goal, result] : stages)
     if (auto made = outputOf(makeCommand(goal)); !made)
-      return Verification{result, gistOf(toString(made.takeError()))};
+      return Verification{result, gistOf(made.takeError())};
   if (!program_.hasMain)
     return Verification{OnlyCompiled, "no source has a main function"};
 
   if (!original_ && originalProblem_.empty()) {
     if (Error unbuilt = buildOriginal())
-      originalProblem_ = "the original does not build: " + gistOf(toString(std::move(unbuilt)));
+      originalProblem_ = "the original does not build: " + gistOf(std::move(unbuilt));
     else if (Error error = runOriginal().moveInto(original_))
       return error;
     else if (original_->status == timedOut)

@@ -84,6 +84,11 @@ std::function<Values()> Widener::shortcutFor(Instruction &marker) {
   }
 }
 
+// One for all lanes, though it seems to vary once the optimiser has merged its loads in a phi.
+Value *Widener::functionOf(Instruction &marker) {
+  return valueIn(marker.getOperand(0), lowestLane(active()));
+}
+
 void Widener::collective(Instruction &marker) {
   kernel_.synchronises = true;
   const auto operands = llvm::cast<llvm::CallInst>(marker).args();
@@ -91,6 +96,7 @@ void Widener::collective(Instruction &marker) {
   const unsigned outputs = constantOperand(marker, 2);
   const std::function<Values()> shortcut = shortcutFor(marker);
   const auto byService = [&] {
+    Value *function = functionOf(marker);
     Values vectors;
     for (Value *operand : llvm::drop_begin(operands, collectiveMaskOperand))
       vectors.push_back(vectorOf(operand));
@@ -98,7 +104,7 @@ void Widener::collective(Instruction &marker) {
     const CollectiveSite site = {std::uint32_t(constantOperand(marker, 1)), inputs, outputs,
                                  std::uint32_t(constantOperand(marker, 3))};
     callService(offsetof(WarpServices, collective),
-                {active(), baseOf(marker.getOperand(0)),
+                {active(), function,
                  constantWords(std::bit_cast<std::array<std::uint32_t, 4>>(site)), rows},
                 shortcut != nullptr);
     dropPartedLanes();
@@ -173,6 +179,7 @@ void Widener::observe(Access::Order order, llvm::function_ref<Value *()> seen) {
 }
 
 void Widener::callBuiltin(Instruction &marker) {
+  Value *function = functionOf(marker);
   Values pointers;
   for (Value *pointer : llvm::drop_begin(llvm::cast<llvm::CallInst>(marker).args()))
     pointers.push_back(vectorOf(pointer));
@@ -180,7 +187,7 @@ void Widener::callBuiltin(Instruction &marker) {
     failure_ = Failure{"it calls a function of the engine that has too many parameters"};
   Value *rows = pointers.empty() ? scratch(ir_.getInt64Ty(), maxBuiltinOperands)
                                  : scratchWith(pointers, maxBuiltinOperands);
-  callService(offsetof(WarpServices, callBuiltin), {active(), baseOf(marker.getOperand(0)), rows});
+  callService(offsetof(WarpServices, callBuiltin), {active(), function, rows});
 }
 
 } // namespace opencuda::vgpu::jit

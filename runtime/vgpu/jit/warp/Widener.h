@@ -147,6 +147,7 @@ private:
   std::pair<Value *, Value *> gatherOrigin(const Move &move, const Addresses &at);
 
   // Meetings.cpp
+  Value *functionOf(Instruction &marker);
   void collective(Instruction &marker);
   /// The results of a collective that needs no other lanes; nothing if only the engine can tell.
   std::function<Values()> shortcutFor(Instruction &marker);
