@@ -2,6 +2,8 @@
 // prelude and the same for every architecture, so the driver precompiles it once for them all.
 #pragma once
 
+#include <__opencuda_macros.h>
+
 #pragma push_macro("__NVCC__")
 #undef __NVCC__
 #include <__clang_cuda_math_forward_declares.h>
@@ -14,3 +16,5 @@
 #undef __CUDACC__
 #include <cuda.h>
 #pragma pop_macro("__NVCC__")
+
+#include <__opencuda_macros.h>

@@ -1,6 +1,8 @@
 // Read before every .cu file: what nvcc declares without being asked.
 #pragma once
 
+#include <__opencuda_macros.h>
+
 // opencuda-nvcc defines __NVCC__ for the program's sake. The headers that choose a compiler's
 // dialect by it must choose Clang's, so they are read here, once, without it.
 #ifdef __NVCC__
@@ -22,6 +24,8 @@
 #include <new>
 
 #include <__opencuda_language.h>
+
+#include <__opencuda_macros.h>
 
 // Some of the runtime's functions take other parameters in CUDA 12. Asking for the first symbol
 // links those, and the second lets them refuse a mixture.

@@ -2,6 +2,8 @@
 // Clang's own headers supply the math functions and most intrinsics, and need this order.
 #pragma once
 
+#include <__opencuda_macros.h>
+
 // The device's overloads must be declared before the standard library's constexpr ones.
 #include <__clang_cuda_math_forward_declares.h>
 
@@ -37,6 +39,8 @@
 #include <new>
 
 #include <__opencuda_language.h>
+
+#include <__opencuda_macros.h>
 
 /// What Clang makes of <<<>>>.
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,

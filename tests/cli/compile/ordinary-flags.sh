@@ -33,6 +33,10 @@ succeeds readelf -d a.out
 omits libcudart.so
 omits omptarget
 
+# Names that headers use which the source did not ask for.
+echo 'static_assert(N + X + A == 6); __global__ void fill(int *p) { *p = N; }' >sized.cu
+succeeds opencuda -arch 90 -DN=1 -DX=2 -DA=3 -c sized.cu
+
 echo 'int twice(int);' >twice.h
 succeeds opencuda -x c-header twice.h -o twice.pch
 [[ -s twice.pch ]] || fail "the header was not precompiled"

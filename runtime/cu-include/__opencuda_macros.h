@@ -1,0 +1,38 @@
+// Clang reads cuda.h and some of cuRAND's headers before every source, which nvcc does not. They
+// have variables of these names, so a macro from the command line, such as -DN=1024, is put aside.
+// Included twice: the second time brings the macros back.
+#ifndef __OPENCUDA_MACROS_ASIDE
+#define __OPENCUDA_MACROS_ASIDE
+#pragma push_macro("A")
+#undef A
+#pragma push_macro("B")
+#undef B
+#pragma push_macro("C")
+#undef C
+#pragma push_macro("MAT")
+#undef MAT
+#pragma push_macro("N")
+#undef N
+#pragma push_macro("V")
+#undef V
+#pragma push_macro("X")
+#undef X
+#pragma push_macro("X1")
+#undef X1
+#pragma push_macro("X2")
+#undef X2
+#pragma push_macro("Y")
+#undef Y
+#else
+#undef __OPENCUDA_MACROS_ASIDE
+#pragma pop_macro("A")
+#pragma pop_macro("B")
+#pragma pop_macro("C")
+#pragma pop_macro("MAT")
+#pragma pop_macro("N")
+#pragma pop_macro("V")
+#pragma pop_macro("X")
+#pragma pop_macro("X1")
+#pragma pop_macro("X2")
+#pragma pop_macro("Y")
+#endif
