@@ -1,6 +1,6 @@
-// Clang reads cuda.h and some of cuRAND's headers before every source, which nvcc does not. They
-// have variables of these names, so a macro from the command line, such as -DN=1024, is put aside.
-// Included twice: the second time brings the macros back.
+// We read headers before every source that nvcc does not, cuda.h among them. They use these names,
+// so a macro from the command line, such as -DN=1024, is put aside for that long. This is included
+// twice: the second time brings the macros back.
 #ifndef __OPENCUDA_MACROS_ASIDE
 #define __OPENCUDA_MACROS_ASIDE
 #pragma push_macro("A")

@@ -36,6 +36,7 @@ omits omptarget
 # Names that headers use which the source did not ask for.
 echo 'static_assert(N + X + A == 6); __global__ void fill(int *p) { *p = N; }' >sized.cu
 succeeds opencuda -arch 90 -DN=1 -DX=2 -DA=3 -c sized.cu
+succeeds opencuda -arch 90 -DN=1 -DX=2 -DA=3 -c sized.cu --no-toolkit
 
 echo 'int twice(int);' >twice.h
 succeeds opencuda -x c-header twice.h -o twice.pch
