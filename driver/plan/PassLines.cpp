@@ -164,6 +164,9 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
   if (!isCuda)
     return line;
   addCudaFlags(*line);
+  // Lanes that only receive from a shuffle commonly hand it a variable that has no value yet. Clang
+  // would conclude that they never get there.
+  line->add({"-no-enable-noundef-analysis"});
   if (invocation_.usesOpenMP(source_))
     addOpenMPFlags(*line, model);
   return line;

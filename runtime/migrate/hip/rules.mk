@@ -17,7 +17,8 @@ endif
 AMD_FLAGS := -D__HIP_PLATFORM_AMD__ -Wno-unused-value -Wno-unused-result
 ifeq ($(PLATFORM),amd)
 COMPILER = $(HIPCC)
-PLATFORM_FLAGS = $(AMD_FLAGS)
+# Or Clang takes it for unreachable to shuffle a variable that only the source lane has set.
+PLATFORM_FLAGS = $(AMD_FLAGS) -Xclang -no-enable-noundef-analysis
 DEVICE_FLAGS = $(if $(LINKS_DEVICE_CODE),-fgpu-rdc)
 LINK_FLAGS = $(if $(LINKS_DEVICE_CODE),-fgpu-rdc --hip-link) $(AMD_LIBRARIES)
 AS_HIP = -x hip

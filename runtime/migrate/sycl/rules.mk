@@ -6,7 +6,8 @@ SYCL_ROOT = $(abspath $(dir $(shell command -v $(SYCLCXX)))..)
 # Unless told otherwise, icpx reorders arithmetic and limits ranges to an int.
 SYCLFLAGS ?= -fsycl -fp-model=precise -fno-sycl-id-queries-fit-in-int
 # icpx makes more of an overflow or a pun than the compilers that CUDA programs grow up with.
-CXXFLAGS ?= -O2 -fwrapv -fno-strict-aliasing
+# So it does of shuffling a variable that only the source lane has set.
+CXXFLAGS ?= -O2 -fwrapv -fno-strict-aliasing -Xclang -no-enable-noundef-analysis
 CFLAGS ?= -O2
 # SYCL needs C++17.
 OLD_STANDARDS = $(foreach year,98 03 0x 11 1y 14,-std=c++$(year) -std=gnu++$(year))

@@ -1,0 +1,1 @@
+../../programs/cuda/aggregated_atomics.cu
