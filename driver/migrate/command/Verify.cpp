@@ -115,7 +115,8 @@ Error Verifier::buildOriginal() {
   auto archs = archFlag((cuda == input_.units.end() ? input_.units.front() : *cuda).invocation);
   if (!archs)
     return archs.takeError();
-  Command common{thisProgram(), "-O2", "-w", *archs};
+  // nvcc does not optimise host code unless told to, so many programs count on overflows wrapping.
+  Command common{thisProgram(), "-O2", "-fwrapv", "-w", *archs};
   if (llvm::count_if(input_.units, isCuda) > 1)
     common.emplace_back("-fgpu-rdc");
   Command link = common;

@@ -41,6 +41,7 @@ struct KernelMemory {
 // The passes, in their order.
 void translateUses(Context &context);
 void translateIndices(Context &context);
+void maskShiftCounts(Context &context);
 void checkControlFlow(Context &context);
 void translateVariables(Context &context);
 void translateFunctions(Context &context);

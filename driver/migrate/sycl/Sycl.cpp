@@ -87,6 +87,7 @@ Translation translate(const Program &program) {
   Context context(program);
   translateUses(context);
   translateIndices(context);
+  maskShiftCounts(context);
   checkControlFlow(context);
   translateVariables(context);
   translateFunctions(context);

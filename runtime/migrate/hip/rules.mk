@@ -6,7 +6,8 @@ include opencuda/program.mk
 HIPCC ?= $(firstword $(wildcard $(or $(ROCM_PATH),/opt/rocm)/bin/hipcc) hipcc)
 NVCC ?= $(firstword $(wildcard /usr/local/cuda/bin/nvcc) nvcc)
 CLANG ?= $(firstword $(foreach name,clang++-22 amdclang++,$(shell command -v $(name))) clang++)
-CXXFLAGS ?= -O2
+# CUDA programs often count on an overflow that wraps.
+CXXFLAGS ?= -O2 -fwrapv
 
 found = $(shell command -v $(1) >/dev/null && echo yes)
 ifndef PLATFORM

@@ -12,6 +12,9 @@ prints "a return before barriers: 0 wrong" "the default stream's order: 0 wrong"
 fails make -s -C moved tools SYCLCXX=missing
 prints "no SYCL compiler"
 
+succeeds opencuda migrate -i "$ROOT/tests/migrate/cases/sycl/shifts.cu" -o shifts -t sycl
+succeeds make -s -C shifts/sycl run
+
 # What has a TODO does not build.
 fails opencuda migrate -i "$ROOT/tests/migrate/cases/sycl/refused.cu" -o refused -t sycl
 fails make -s -C refused/sycl
