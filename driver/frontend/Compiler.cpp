@@ -1,6 +1,7 @@
 #include "driver/frontend/Compiler.h"
 
 #include "driver/frontend/Frontend.h"
+#include "driver/frontend/SpacedLaunches.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 
@@ -60,7 +61,7 @@ createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSy
     return failure(early.err_begin() == early.err_end() ? "Clang refused its flags"
                                                         : early.err_begin()->second);
 
-  compiler.createVirtualFileSystem(std::move(files));
+  compiler.createVirtualFileSystem(closeUpLaunches(std::move(files)));
   compiler.createDiagnostics(consumer ? consumer : new FramingPrinter(compiler.getDiagnosticOpts()),
                              /*ShouldOwnClient=*/false);
   early.FlushDiagnostics(compiler.getDiagnostics());

@@ -1,6 +1,6 @@
 # The host program needs a C++17 compiler and OpenCL's headers and loader. kernels.cl is embedded in
 # it, and is built for the device when it runs.
-CXXFLAGS ?= -O2
+CXXFLAGS ?= -O2 -fwrapv
 CFLAGS ?= -O2
 override LDLIBS += -lOpenCL -pthread
 ENVIRONMENT = POCL_CACHE_DIR="$${POCL_CACHE_DIR:-$(abspath $(BUILD))/pocl}"

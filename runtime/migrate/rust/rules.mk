@@ -23,7 +23,7 @@ endif
 
 # The host code is plain C++ that calls the CUDA runtime. nvcc builds it too: make HOSTCXX=nvcc.
 HOSTCXX ?= $(if $(shell command -v $(OPENCUDA)),$(OPENCUDA) -fno-openmp,nvcc)
-CXXFLAGS ?= -O2
+CXXFLAGS ?= -O2 -fwrapv
 
 tools:
 	@test -n "$(RUSTC)" || { echo "No rustc has both llvm-tools and rust-src or the $(TARGET) target: run 'rustup component add llvm-tools rust-src', or set RUSTC." >&2; exit 1; }
