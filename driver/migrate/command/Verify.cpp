@@ -12,6 +12,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Threading.h>
 
+#include <csignal>
+
 namespace opencuda::migrate {
 namespace {
 
@@ -32,6 +34,8 @@ echo $? >../.status
 
 /// The status that timeout(1) gives.
 constexpr int timedOut = 124;
+/// A shell adds the number of a fatal signal to this.
+constexpr int lastPlainStatus = 128;
 
 /// The first line that reports an error, or else the last that is not make's own.
 std::string gistOf(StringRef messages) {
@@ -196,6 +200,11 @@ Expected<Verification> Verifier::compare(const Run &translated) {
       return error;
     comparison = compareWith(repeated_->output);
   }
+  // Two crashes prove nothing.
+  if (comparison.matches && translated.status > lastPlainStatus &&
+      translated.status <= lastPlainStatus + SIGSYS)
+    return Verification{OnlyCompiled, "both were ended by signal " +
+                                          std::to_string(translated.status - lastPlainStatus)};
   if (comparison.matches && translated.status != 0)
     comparison.detail +=
         (comparison.detail.empty() ? "both " : "; both ") + endingOf(translated.status);

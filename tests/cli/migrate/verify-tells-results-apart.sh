@@ -28,6 +28,10 @@ echo "__global__ void clear(int *value) { *value = 0; }" >library.cu
 succeeds opencuda migrate -i library.cu -o library -t hip --verify
 prints "only compiled (no source has a main function)"
 
+write_program crash.cu '__builtin_trap();'
+succeeds opencuda migrate -i crash.cu -o crash -t hip --verify
+prints "only compiled (both were ended by signal 4)"
+
 mkdir nothing
 succeeds env PATH="$PWD/nothing" "$OPENCUDA_BUILD/bin/opencuda" migrate -i job -o bare -t hip --verify
 prints "not checked (there is no make"
