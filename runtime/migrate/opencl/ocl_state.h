@@ -68,7 +68,7 @@ void require(cl_int status, const char *call);
 
 template <class Value> Value queryDevice(cl_device_id device, cl_device_info name) {
   Value value{};
-  clGetDeviceInfo(device, name, sizeof value, &value, nullptr);
+  clGetDeviceInfo(device, name, sizeof(Value), &value, nullptr);
   return value;
 }
 

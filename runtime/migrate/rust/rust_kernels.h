@@ -83,4 +83,4 @@ template <typename Tag, typename Lambda> Tagged<Tag, Lambda> tagged(const Lambda
 /// Follows a device variable's stand-in, with its name in Rust.
 #define RUST_VARIABLE(name, variable)                                                              \
   static const bool RUST_UNIQUE(rustVariable, __COUNTER__) __attribute__((unused)) =               \
-      ::rust::detail::addVariable(&variable, sizeof variable, name)
+      ::rust::detail::addVariable(&(variable), sizeof(variable), name)

@@ -1,4 +1,5 @@
 // Filters an array with one atomic addition for each warp.
+// flags: -Wno-sometimes-uninitialized
 #include <stdio.h>
 
 // Only the leader gives `first` a value before the shuffle.

@@ -90,6 +90,7 @@ __global__ void carve(long long *out) {
   auto *wide = reinterpret_cast<double *>((reinterpret_cast<size_t>(bytes + 5) + 7) & ~size_t(7));
   words[0] = 0x0201;
   *wide = 2.5;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): the case under test
   *out++ = bytes[1];
   *out++ = static_cast<int>(*wide * 2);
   if (out) {
@@ -162,6 +163,7 @@ __global__ void kernel(long long *out, int half, unsigned minusOne) {
   int quotient = -half;
   quotient /= blockDim.x;
   *out++ = quotient;
+  // NOLINTNEXTLINE(bugprone-switch-missing-default-case): the case under test
   switch (half) {
   case 6:
     const char letter = 'a';

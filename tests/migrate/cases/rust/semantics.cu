@@ -50,6 +50,7 @@ BOTH int narrow(int x) {
   char letter = 'a' + x % 26;
   long long big = (long long)x << 40;
   return byte + small + half + flag + (letter == 'c') + int(big >> 38) + (-1 < unsigned(x)) +
+         // NOLINTNEXTLINE(bugprone-incorrect-roundings): the case under test
          int(-2.7f * x) + int(.5 + 1.e1 * flag);
 }
 
@@ -79,6 +80,7 @@ BOTH int loops(int x) {
     sum = sum * 3 % 1001 + abs(down - 2);
   for (int bound = 0, limit = 8; bound < limit; bound++)
     limit -= bound;
+  // NOLINTNEXTLINE(misc-redundant-expression): the case under test
   for (int s = 0; s < x - 100; s += x - x)
     sum = 0;
   while (k-- > 0)
@@ -113,6 +115,7 @@ BOTH int cases(int x) {
     }
     sum *= 2;
   }
+  // NOLINTNEXTLINE(bugprone-switch-missing-default-case): the case under test
   switch (char('a' + x % 3)) {
   case 'a':
     return sum;

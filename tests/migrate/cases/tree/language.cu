@@ -59,6 +59,7 @@ struct Place : Named, Point {
   int counts[6] = {1, 2};
   BOTH Place(int n) : Point(n, n) { counts[5] = twice(); }
 };
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): the case under test
 template <class Derived> struct Shape {
   BOTH int doubled() const { return 2 * static_cast<const Derived *>(this)->area(); }
 };
@@ -103,6 +104,7 @@ BOTH int aggregates(int n) {
   Bits bits{1.5f};
   bits.integer += n;
   const Counted first;
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the case under test
   Counted second = first, third;
   third = second;
   const char word[] = "ab'";
@@ -114,6 +116,7 @@ BOTH int aggregates(int n) {
          int(sizeof grid) + AREA;
 }
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the case under test
 template <class T> BOTH const T &larger(const T &a, const T &b) { return a < b ? b : a; }
 BOTH void addTwice(int &sum, const int &term) {
   sum += term;
@@ -241,6 +244,7 @@ BOTH int library(int n) {
   const uint3 plain = extent;
   v.w = std::max(v.x, -FLT_MAX) + std::min(x, std::numeric_limits<float>::infinity());
   const double real = std::sqrt(x * x) + std::pow(x, 2) + std::abs(-x) + std::floor(M_PI) + v.w;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): the case under test
   return int(real * 4 + 0.5) + std::min(n, 2) + std::abs(-n) + int(plain.y + plain.z) +
          std::numeric_limits<short>::max() + std::plus<int>()(n, 1) + std::isnan(x);
 }
