@@ -274,8 +274,4 @@ std::string sizeText(std::uint64_t bytes) {
                        units[power - 1]);
 }
 
-std::string counted(size_t count, const char *noun) {
-  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
-}
-
 } // namespace opencuda::inspect

@@ -49,7 +49,5 @@ std::string holdings(const Module &module);
 
 /// "482 B", "3.3 KiB"
 std::string sizeText(std::uint64_t bytes);
-/// "1 image", "2 images"
-std::string counted(size_t count, const char *noun);
 
 } // namespace opencuda::inspect

@@ -10,6 +10,11 @@
 
 namespace opencuda {
 
+/// "1 image", "2 images"
+inline std::string counted(size_t count, const char *noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 using Row = std::vector<std::string>;
 
 /// Indented by two spaces. `alignments` has an 'l' or an 'r' for each column; any further ones are

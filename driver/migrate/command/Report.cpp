@@ -2,6 +2,7 @@
 
 #include "driver/support/Files.h"
 #include "driver/support/Json.h"
+#include "driver/support/Table.h"
 
 #include <set>
 
@@ -22,10 +23,6 @@ StringRef nameOf(Verification::Result result) {
 std::string sentenceOf(const Verification &verification) {
   return nameOf(verification.result).str() +
          (verification.detail.empty() ? "" : " (" + verification.detail + ")");
-}
-
-std::string counted(size_t count, StringRef noun) {
-  return llvm::formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
 }
 
 json::Array toJson(ArrayRef<Entry> entries) {

@@ -14,13 +14,6 @@ using Kind = Expression::Kind;
 
 constexpr StringRef subject = "32 lanes";
 
-const Expression &withoutCasts(const Expression &expression) {
-  const Expression *core = &expression;
-  while (core->kind == Kind::Cast)
-    core = core->operands.data();
-  return *core;
-}
-
 bool isNumber(const Expression &expression, int64_t value) {
   const Expression &core = withoutCasts(expression);
   return (core.kind == Kind::Literal || core.kind == Kind::Constant) &&

@@ -52,6 +52,25 @@ template <class Root, class Test> bool anyStatement(const Root &root, Test &&tes
   return found;
 }
 
+inline bool isLoop(const Statement &statement) {
+  using enum Statement::Kind;
+  return statement.kind == For || statement.kind == While || statement.kind == DoWhile;
+}
+
+inline const Expression &withoutCasts(const Expression &expression) {
+  const Expression *core = &expression;
+  while (core->kind == Expression::Kind::Cast)
+    core = core->operands.data();
+  return *core;
+}
+
+/// Whether it is one, or has one among its elements or fields.
+inline bool holdsPointer(const Type &type) {
+  if (type.record)
+    return llvm::any_of(type.record->fields, [](auto &field) { return holdsPointer(field.type); });
+  return isPointer(type) || (!type.inner.empty() && holdsPointer(type.element()));
+}
+
 /// An assignment, ++ or --, whose first operand is what it changes.
 inline bool isWrite(const Expression &expression) {
   using enum Expression::Kind;

@@ -11,7 +11,6 @@ namespace {
 
 using device::Expression;
 using device::Record;
-using device::Type;
 
 constexpr llvm::StringRef crateHead = R"(
 #![no_std]
@@ -35,12 +34,6 @@ template <class Item> std::vector<const Item *> sorted(const std::deque<Item> &i
            std::pair(b->place, llvm::StringRef(b->name));
   });
   return order;
-}
-
-bool holdsPointer(const Type &type) {
-  if (type.record)
-    return llvm::any_of(type.record->fields, [](auto &field) { return holdsPointer(field.type); });
-  return isPointer(type) || (!type.inner.empty() && holdsPointer(type.element()));
 }
 
 bool isImmutable(const device::Variable &global) {

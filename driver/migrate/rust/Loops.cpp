@@ -11,11 +11,6 @@ using namespace device;
 using llvm::ArrayRef;
 using Kind = Statement::Kind;
 
-bool isLoop(const Statement &statement) {
-  return statement.kind == Kind::For || statement.kind == Kind::While ||
-         statement.kind == Kind::DoWhile;
-}
-
 template <class Root> bool mayChange(const Variable &variable, const Root &root, const Body &body) {
   return variable.space != Space::Private || body.exposed.contains(&variable) ||
          anyExpression(root, [&](const Expression &each) {

@@ -13,13 +13,6 @@ namespace {
 
 constexpr int64_t warpSize = 32;
 
-const Expression &withoutCasts(const Expression &expression) {
-  const Expression *core = &expression;
-  while (core->kind == Kind::Cast)
-    core = core->operands.data();
-  return *core;
-}
-
 std::optional<int64_t> numberIn(const Expression &expression) {
   const Expression &core = withoutCasts(expression);
   if (core.kind == Kind::Builtin && core.text == "warpSize")
@@ -36,11 +29,6 @@ bool separatesWarps(const Expression &binary) {
     return *number >= 5;
   return number && *number % warpSize == 0 &&
          (binary.text == "/" || binary.text == "<" || binary.text == ">=");
-}
-
-bool isLoop(const Statement &statement) {
-  using enum Statement::Kind;
-  return statement.kind == For || statement.kind == While || statement.kind == DoWhile;
 }
 
 } // namespace

@@ -76,13 +76,6 @@ std::optional<Expression> asAggregate(ArrayRef<Statement> steps, const Variable 
   return whole;
 }
 
-bool holdsPointer(const Type &type) {
-  const Record *record = innermostElement(type).record;
-  return isPointer(innermostElement(type)) ||
-         (record &&
-          llvm::any_of(record->fields, [](auto &each) { return holdsPointer(each.type); }));
-}
-
 /// Whether the object's address may be stored, here or in a function that is handed it.
 bool storesAddress(const Statements &body, const Variable &self) {
   const auto takesAddress = [&](const Expression &root) {

@@ -1,5 +1,6 @@
 #include "driver/migrate/opencl/kernels/Literals.h"
 
+#include "driver/migrate/model/DeviceQueries.h"
 #include "driver/migrate/model/DeviceTypes.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -54,10 +55,6 @@ llvm::Error fillStars(std::string &field, llvm::ArrayRef<Expression> &arguments)
 }
 
 } // namespace
-
-const Expression &withoutCasts(const Expression &expression [[clang::lifetimebound]]) {
-  return expression.kind == Kind::Cast ? withoutCasts(expression.operands[0]) : expression;
-}
 
 std::string spellLiteral(const Expression &literal) {
   std::string text = literal.text;

@@ -8,9 +8,6 @@
 
 namespace opencuda::migrate::opencl {
 
-const device::Expression &withoutCasts(const device::Expression &expression
-                                       [[clang::lifetimebound]]);
-
 std::string spellLiteral(const device::Expression &literal);
 
 /// A cast of a literal as one literal, if that is plainly the same: 0.0f for `(float)0`.

@@ -40,11 +40,6 @@ void add(Jumps &sum, const Statement &owner, Jumps inner) {
 
 } // namespace
 
-bool isLoop(const Statement &statement) {
-  using enum Statement::Kind;
-  return statement.kind == For || statement.kind == While || statement.kind == DoWhile;
-}
-
 Jumps jumpsOutOf(llvm::ArrayRef<Statement> statements) {
   using enum Statement::Kind;
   Jumps sum;

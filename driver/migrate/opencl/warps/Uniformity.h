@@ -12,7 +12,6 @@ struct Jumps {
   bool breaks = false, continues = false, returns = false;
 };
 
-bool isLoop(const device::Statement &statement);
 Jumps jumpsOutOf(llvm::ArrayRef<device::Statement> statements);
 
 class Uniformity {
