@@ -36,5 +36,5 @@ int main(int argc, const char **argv) {
   for (const Subcommand *subcommand : subcommands)
     if (first == subcommand->name)
       return runSubcommand(*subcommand, args.drop_front(), subcommands);
-  return compile::run(args, subcommands);
+  return compile::run(args, listOf(subcommands));
 }

@@ -12,7 +12,6 @@
 
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Format.h>
 
 namespace opencuda::compile {
 namespace {
@@ -40,12 +39,6 @@ void printVersion(const Invocation &invocation) {
   else
     llvm::outs() << "CUDA " << targets::cudaVersionText(toolkit->version) << " in " << toolkit->root
                  << "\n";
-}
-
-void printSubcommands(llvm::ArrayRef<const Subcommand *> subcommands) {
-  llvm::outs() << "\nSubcommands, each with its own --help:\n\n";
-  for (const Subcommand *subcommand : subcommands)
-    llvm::outs() << "  " << llvm::left_justify(subcommand->name, 12) << subcommand->summary << '\n';
 }
 
 Error askClang(const Invocation &invocation) {
@@ -190,13 +183,13 @@ Expected<Toolkit> chooseToolkit(const Invocation &invocation) {
   return ourToolkit(invocation.assembler);
 }
 
-int run(llvm::ArrayRef<const char *> arguments, llvm::ArrayRef<const Subcommand *> subcommands) {
+int run(llvm::ArrayRef<const char *> arguments, llvm::StringRef moreHelp) {
   auto invocation = parseCommandLine(arguments);
   if (!invocation)
     return report(invocation.takeError());
   const int status = run(*invocation);
   if (invocation->query == Invocation::Query::Help)
-    printSubcommands(subcommands);
+    llvm::outs() << moreHelp;
   return status;
 }
 

@@ -1,15 +1,13 @@
 #pragma once
 
 #include "driver/options/Invocation.h"
-#include "driver/support/Subcommand.h"
 #include "driver/toolkit/Toolkit.h"
 
 namespace opencuda::compile {
 
 /// The compiler: `arguments` follow the program's name. Returns the exit status.
-/// `subcommands` are for --help to list.
-int run(llvm::ArrayRef<const char *> arguments,
-        llvm::ArrayRef<const Subcommand *> subcommands = {});
+/// --help ends with `moreHelp`.
+int run(llvm::ArrayRef<const char *> arguments, llvm::StringRef moreHelp = {});
 
 int run(const Invocation &invocation);
 

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Format.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
 
 namespace opencuda {
@@ -106,6 +107,13 @@ std::string helpText(const Subcommand &subcommand) {
   for (const Option &option : options)
     out << "  " << llvm::left_justify(formOf(option), width + 2) << option.help << '\n';
   out << "\nExample:\n  " << subcommand.example.trim() << '\n';
+  return text;
+}
+
+std::string listOf(llvm::ArrayRef<const Subcommand *> subcommands) {
+  std::string text = "\nSubcommands, each with its own --help:\n\n";
+  for (const Subcommand *subcommand : subcommands)
+    text += llvm::formatv("  {0,-12}{1}\n", subcommand->name, subcommand->summary);
   return text;
 }
 

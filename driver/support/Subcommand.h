@@ -59,6 +59,9 @@ llvm::Expected<Arguments> parseArguments(const Subcommand &subcommand,
 
 std::string helpText(const Subcommand &subcommand);
 
+/// Their names and summaries, for `opencuda --help`.
+std::string listOf(llvm::ArrayRef<const Subcommand *> subcommands);
+
 /// Answers --help or runs it, reports any error, and returns the exit status.
 int runSubcommand(const Subcommand &subcommand, llvm::ArrayRef<const char *> words,
                   llvm::ArrayRef<const Subcommand *> subcommands);
