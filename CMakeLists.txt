@@ -18,6 +18,7 @@ add_subdirectory(targets)
 add_subdirectory(offload)
 add_subdirectory(runtime)
 add_subdirectory(driver)
+add_subdirectory(tools)
 add_subdirectory(packaging)
 
 if(OPENCUDA_TESTS)

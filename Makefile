@@ -12,7 +12,7 @@ ctest = ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-
 .NOTPARALLEL:
 
 all: configure
-	$(build) driver/all offload/all runtime/all
+	$(build) offload/all runtime/all tools/all
 
 configure:
 	@scripts/setup.sh build

@@ -1,2 +1,2 @@
 opencuda_unit_test(driver SOURCES NvccTest.cpp OptionsTest.cpp PlanTest.cpp SubcommandTest.cpp
-  USES compile nvcc_options)
+  USES command compile nvcc_options)

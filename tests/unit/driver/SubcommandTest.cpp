@@ -1,4 +1,4 @@
-#include "driver/support/Subcommand.h"
+#include "tools/command/Subcommand.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "driver/inspect/Gpus.h"
+#include "tools/inspect/Gpus.h"
 
 #include <gtest/gtest.h>
 

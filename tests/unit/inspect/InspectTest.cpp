@@ -1,9 +1,9 @@
-#include "driver/binary/Names.h"
-#include "driver/inspect/Pruning.h"
-#include "driver/inspect/Report.h"
 #include "driver/options/DeviceSettings.h"
 #include "driver/support/Files.h"
 #include "offload/image/Fatbin.h"
+#include "tools/binary/Names.h"
+#include "tools/inspect/Pruning.h"
+#include "tools/inspect/Report.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>

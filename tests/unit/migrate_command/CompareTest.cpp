@@ -1,4 +1,4 @@
-#include "driver/migrate/command/Compare.h"
+#include "tools/migrate/command/Compare.h"
 
 #include <gmock/gmock.h>
 

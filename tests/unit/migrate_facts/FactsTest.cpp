@@ -1,7 +1,7 @@
-#include "driver/migrate/analysis/Analysis.h"
-#include "driver/migrate/model/Queries.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "tools/migrate/analysis/Analysis.h"
+#include "tools/migrate/model/Queries.h"
 
 #include <gmock/gmock.h>
 #include <llvm/Support/FileSystem.h>

@@ -1,5 +1,5 @@
-#include "driver/migrate/rewrite/Rewriter.h"
-#include "driver/migrate/rewrite/Pattern.h"
+#include "tools/migrate/rewrite/Rewriter.h"
+#include "tools/migrate/rewrite/Pattern.h"
 
 #include <gmock/gmock.h>
 

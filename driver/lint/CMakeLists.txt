@@ -1,1 +1,0 @@
-opencuda_library(lint SOURCES Lint.cpp Passes.cpp Sarif.cpp USES analysis units)

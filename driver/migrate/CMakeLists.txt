@@ -1,3 +1,0 @@
-foreach(part mappings rewrite analysis hip sycl opencl rust command)
-  add_subdirectory(${part})
-endforeach()

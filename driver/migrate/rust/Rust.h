@@ -1,9 +1,0 @@
-#pragma once
-
-#include "driver/migrate/model/Target.h"
-
-namespace opencuda::migrate::rust {
-
-extern const Target target;
-
-} // namespace opencuda::migrate::rust

@@ -1,1 +1,0 @@
-opencuda_library(project SOURCES Project.cpp USES toolkit)

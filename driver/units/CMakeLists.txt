@@ -1,1 +1,0 @@
-opencuda_library(units SOURCES Units.cpp USES nvcc project)

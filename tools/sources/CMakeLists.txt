@@ -1,0 +1,1 @@
+opencuda_library(sources SOURCES Project.cpp Units.cpp USES command nvcc)
