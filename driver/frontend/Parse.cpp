@@ -1,5 +1,4 @@
 // One pass of the front end over one source.
-#include "driver/analysis/checker/Checker.h"
 #include "driver/frontend/Compiler.h"
 #include "driver/frontend/CudaDialect.h"
 #include "driver/frontend/Dependencies.h"
@@ -8,6 +7,7 @@
 #include "driver/frontend/LostValues.h"
 #include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
+#include "driver/lint/checker/Checker.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 #include "offload/embed/Bitcode.h"

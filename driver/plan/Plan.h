@@ -1,7 +1,7 @@
 // A build as a value: jobs, each a run of steps that read and write files.
 #pragma once
 
-#include "driver/analysis/checker/Request.h"
+#include "driver/lint/checker/Request.h"
 #include "driver/plan/ClangLine.h"
 #include "offload/codegen/Codegen.h"
 #include "offload/embed/HostModule.h"

@@ -1,1 +1,1 @@
-opencuda_library(lint SOURCES Lint.cpp Passes.cpp Sarif.cpp USES analysis sources)
+opencuda_library(lint SOURCES Lint.cpp Passes.cpp Sarif.cpp USES lint_rules sources)

@@ -1,7 +1,7 @@
 // Parses sources as the compiler would, and gathers what the rules find.
 #pragma once
 
-#include "driver/analysis/checker/Finding.h"
+#include "driver/lint/checker/Finding.h"
 #include "tools/sources/Units.h"
 
 namespace opencuda::lint {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/analysis/checker/Finding.h"
+#include "driver/lint/checker/Finding.h"
 
 namespace opencuda::lint {
 
