@@ -14,6 +14,7 @@ option(OPENCUDA_TESTS "Build the tests and benchmarks" ON)
 include(cmake/Dependencies.cmake)
 include(cmake/Conventions.cmake)
 
+add_subdirectory(base)
 add_subdirectory(targets)
 add_subdirectory(offload)
 add_subdirectory(runtime)

@@ -1,4 +1,4 @@
-add_subdirectory(cache)
 add_subdirectory(image)
+add_subdirectory(abi)
 add_subdirectory(codegen)
 add_subdirectory(embed)

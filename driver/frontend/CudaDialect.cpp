@@ -1,6 +1,6 @@
 #include "driver/frontend/CudaDialect.h"
 
-#include "runtime/cuda/cuda12/ChangedNames.h"
+#include "offload/abi/ChangedNames.h"
 
 #include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticSema.h>

@@ -1,7 +1,7 @@
 #include "driver/frontend/HeaderCache.h"
 
+#include "base/cache/Folder.h"
 #include "driver/support/Files.h"
-#include "offload/cache/Folder.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>

@@ -1,8 +1,8 @@
 #include "driver/plan/LinkInputs.h"
 
 #include "driver/support/Files.h"
+#include "offload/abi/ChangedNames.h"
 #include "offload/embed/HostModule.h"
-#include "runtime/cuda/cuda12/ChangedNames.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/BinaryFormat/Magic.h>

@@ -1,7 +1,7 @@
 // What a cubin says of its kernels.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 #include "targets/Version.h"
 
 #include <cstdint>

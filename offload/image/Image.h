@@ -1,7 +1,7 @@
 // One piece of device code in a fat binary.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 #include "targets/Arch.h"
 #include "targets/Version.h"
 

@@ -4,7 +4,7 @@
 // is the block's thread N.
 #pragma once
 
-#include "runtime/device/Abi.h"
+#include "offload/abi/Device.h"
 #include "runtime/device/Gpu.h"
 
 namespace opencuda::device {

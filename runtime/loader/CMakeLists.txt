@@ -1,5 +1,5 @@
 # The parts that need no driver, apart so that unit tests can reach them.
-opencuda_library(loader_policy SOURCES Settings.cpp VirtualDevices.cpp USES image)
+opencuda_library(loader_policy SOURCES VirtualDevices.cpp USES settings)
 
 opencuda_runtime_library(opencuda-loader
   SOURCES Device.cpp Driver.cpp FatBinary.cpp HardwareLibraries.cpp Log.cpp ModuleLoading.cpp

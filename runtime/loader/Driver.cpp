@@ -2,7 +2,7 @@
 
 #include "runtime/loader/DriverLibrary.h"
 #include "runtime/loader/Log.h"
-#include "runtime/vgpu/api/Private.h"
+#include "runtime/loader/VirtualDriver.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 // Opens the library behind driver(). Only the loader itself uses this.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 #include "runtime/loader/Driver.h"
 
 #include <optional>

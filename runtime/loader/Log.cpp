@@ -1,6 +1,6 @@
 #include "runtime/loader/Log.h"
 
-#include "runtime/loader/Settings.h"
+#include "offload/abi/Settings.h"
 
 #include <cxxabi.h>
 

@@ -1,10 +1,10 @@
 #include "runtime/loader/ModuleLoading.h"
 
+#include "offload/abi/Settings.h"
 #include "offload/image/Fatbin.h"
 #include "runtime/loader/DriverLibrary.h"
 #include "runtime/loader/Log.h"
 #include "runtime/loader/Platform.h"
-#include "runtime/loader/Settings.h"
 
 namespace opencuda::loader {
 namespace {

@@ -1,10 +1,10 @@
 #include "runtime/loader/Platform.h"
 
+#include "offload/abi/Settings.h"
 #include "runtime/loader/DriverLibrary.h"
 #include "runtime/loader/FatBinary.h"
 #include "runtime/loader/HardwareLibraries.h"
 #include "runtime/loader/Log.h"
-#include "runtime/loader/Settings.h"
 #include "runtime/loader/VirtualDevices.h"
 #include "targets/OldestDriver.h"
 

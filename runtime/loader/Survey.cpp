@@ -1,4 +1,4 @@
-#include "runtime/loader/Survey.h"
+#include "offload/abi/Survey.h"
 
 #include "runtime/loader/Platform.h"
 

@@ -2,7 +2,7 @@
 // libomp, whose copies are the host's and change with the host's omp_set_* calls.
 #pragma once
 
-#include "runtime/device/Abi.h"
+#include "offload/abi/Device.h"
 
 namespace opencuda::openmp {
 

@@ -1,6 +1,6 @@
 #include "runtime/openmp/Gpu.h"
 
-#include "runtime/device/Abi.h"
+#include "offload/abi/Device.h"
 #include "runtime/loader/Log.h"
 #include "runtime/loader/Platform.h"
 #include "runtime/openmp/Construct.h"

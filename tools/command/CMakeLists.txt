@@ -1,1 +1,1 @@
-opencuda_library(command SOURCES DeviceChoice.cpp Subcommand.cpp Tools.cpp USES loader_policy toolkit)
+opencuda_library(command SOURCES DeviceChoice.cpp Subcommand.cpp Tools.cpp USES settings toolkit)

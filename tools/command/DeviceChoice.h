@@ -1,7 +1,7 @@
 // The --devices option, which the subcommands that use GPUs share.
 #pragma once
 
-#include "runtime/loader/Settings.h"
+#include "offload/abi/Settings.h"
 #include "tools/command/Subcommand.h"
 
 namespace opencuda {

@@ -1,7 +1,7 @@
 // This machine's devices, exactly as a program would see them.
 #pragma once
 
-#include "runtime/loader/Survey.h"
+#include "offload/abi/Survey.h"
 
 #include <llvm/Support/Error.h>
 

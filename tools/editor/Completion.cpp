@@ -1,7 +1,7 @@
 // `opencuda completion`: a shell script made from the tables of flags and subcommands.
 #include "driver/options/Flags.h"
 #include "driver/support/Errors.h"
-#include "runtime/vgpu/check/Finding.h"
+#include "offload/abi/Finding.h"
 #include "targets/Processor.h"
 #include "tools/editor/Subcommands.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/support/Process.h"
-#include "runtime/vgpu/check/Finding.h"
+#include "offload/abi/Finding.h"
 
 namespace opencuda::run {
 

@@ -3,8 +3,8 @@
 // Clang deals out one block's worth of iterations at a time, and starts the parallel region anew,
 // reduction and all, for each. Starting it once, with the whole grid as the stride, gives every
 // thread the same iterations in the one loop that a CUDA programmer writes.
+#include "offload/abi/Device.h"
 #include "offload/codegen/openmp/Program.h"
-#include "runtime/device/Abi.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>

@@ -1,8 +1,8 @@
 #include "offload/codegen/openmp/Lowering.h"
 
+#include "offload/abi/Device.h"
 #include "offload/codegen/Link.h"
 #include "offload/codegen/openmp/Program.h"
-#include "runtime/device/Abi.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>

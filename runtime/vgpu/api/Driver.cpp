@@ -1,7 +1,7 @@
 #include "runtime/vgpu/api/Driver.h"
 
+#include "runtime/loader/VirtualDriver.h"
 #include "runtime/vgpu/api/Device.h"
-#include "runtime/vgpu/api/Private.h"
 #include "runtime/vgpu/api/Scheduler.h"
 #include "runtime/vgpu/check/Checker.h"
 

@@ -3,7 +3,7 @@
 
 #include "offload/image/Fatbin.h"
 #include "offload/image/Selection.h"
-#include "runtime/vgpu/api/Private.h"
+#include "runtime/loader/VirtualDriver.h"
 #include "runtime/vgpu/api/Stream.h"
 #include "runtime/vgpu/check/Checker.h"
 

@@ -1,7 +1,7 @@
 #include "runtime/vgpu/api/Status.h"
 
+#include "runtime/loader/VirtualDriver.h"
 #include "runtime/vgpu/api/Driver.h"
-#include "runtime/vgpu/api/Private.h"
 
 #include <cstdio>
 #include <set>

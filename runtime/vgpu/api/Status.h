@@ -1,7 +1,7 @@
 // How calls fail: a CUresult for the caller, and a sentence for opencudaVgpuLastError.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 
 #include <cuda.h>
 

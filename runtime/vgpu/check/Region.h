@@ -1,7 +1,7 @@
 // One allocation or variable in global memory: its life, and which of its bytes have been written.
 #pragma once
 
-#include "runtime/vgpu/check/Finding.h"
+#include "offload/abi/Finding.h"
 #include "runtime/vgpu/exec/Memory.h"
 
 #include <atomic>

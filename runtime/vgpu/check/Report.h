@@ -1,7 +1,7 @@
 // Prints findings, and makes them count in the exit status. Thread-safe.
 #pragma once
 
-#include "runtime/vgpu/check/Finding.h"
+#include "offload/abi/Finding.h"
 
 #include <cstdint>
 

@@ -1,7 +1,7 @@
 // The variables that steer the checker and the debugger. docs/checking.md describes them.
 #pragma once
 
-#include "runtime/vgpu/check/Finding.h"
+#include "offload/abi/Finding.h"
 
 #include <chrono>
 #include <cstdint>

@@ -1,7 +1,7 @@
 // A PTX module, loaded on one virtual device.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 #include "runtime/vgpu/exec/Fault.h"
 #include "runtime/vgpu/exec/Memory.h"
 #include "targets/Arch.h"

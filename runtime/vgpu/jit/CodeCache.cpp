@@ -1,6 +1,6 @@
 #include "runtime/vgpu/jit/CodeCache.h"
 
-#include "offload/cache/Folder.h"
+#include "base/cache/Folder.h"
 
 #include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>

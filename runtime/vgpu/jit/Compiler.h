@@ -1,7 +1,7 @@
 // Compiles one kernel, with all that it calls, into this process.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 #include "runtime/vgpu/jit/Program.h"
 #include "runtime/vgpu/jit/warp/WarpAbi.h"
 

@@ -1,7 +1,7 @@
 // PTX text to a module.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 #include "runtime/vgpu/ptx/Ast.h"
 
 #include <memory>

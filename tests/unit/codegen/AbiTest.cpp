@@ -1,5 +1,5 @@
 // Pins the device runtime to the headers of the LLVM that it is built with.
-#include "runtime/device/Abi.h"
+#include "offload/abi/Device.h"
 #include "offload/codegen/openmp/Program.h"
 
 #include <gtest/gtest.h>

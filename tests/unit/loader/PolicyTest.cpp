@@ -1,4 +1,4 @@
-#include "runtime/loader/Settings.h"
+#include "offload/abi/Settings.h"
 #include "runtime/loader/VirtualDevices.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
 // Three virtual devices, and a fresh context on the first for each test.
 #pragma once
 
-#include "runtime/vgpu/api/Private.h"
+#include "runtime/loader/VirtualDriver.h"
 
 #include <gmock/gmock.h>
 

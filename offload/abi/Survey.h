@@ -2,7 +2,6 @@
 // open the loader of their own installation, so the layout need not stay the same between releases.
 #pragma once
 
-#include "runtime/loader/Export.h"
 #include "targets/Version.h"
 
 #include <array>
@@ -32,6 +31,6 @@ struct Survey {
 };
 
 /// Starts the driver, but creates no context.
-extern "C" OPENCUDA_LOADER_API void opencudaSurvey(Survey &survey);
+extern "C" [[gnu::visibility("default")]] void opencudaSurvey(Survey &survey);
 
 } // namespace opencuda::loader

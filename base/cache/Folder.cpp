@@ -1,4 +1,4 @@
-#include "offload/cache/Folder.h"
+#include "base/cache/Folder.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>

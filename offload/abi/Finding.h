@@ -1,7 +1,7 @@
 // The form of OPENCUDA_CHECK's reports. It needs nothing else of the virtual GPU.
 #pragma once
 
-#include "offload/image/Result.h"
+#include "base/Result.h"
 
 #include <algorithm>
 #include <ranges>

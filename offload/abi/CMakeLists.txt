@@ -1,0 +1,1 @@
+opencuda_library(settings SOURCES Settings.cpp USES image)
