@@ -4,7 +4,7 @@
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
-#include "runtime/openmp/Program.h"
+#include "runtime/openmp/RegisteredCode.h"
 
 #include <omp.h>
 

@@ -153,7 +153,7 @@ public:
       return;
 
     FindingList findings(sources, files, request_.rules);
-    Program program;
+    CodeTree program;
     const Subject subject = subjectOf(program, findings);
     // After any other error, parts of the tree are missing, and the rules would guess.
     if (reportErrors(subject, findings)) {
@@ -170,7 +170,7 @@ public:
 private:
   bool isAlone() const { return !request_.findingsFile.empty(); }
 
-  Subject subjectOf(const Program &program, Reporter &reporter) const {
+  Subject subjectOf(const CodeTree &program, Reporter &reporter) const {
     Subject subject{.program = program, .reporter = reporter};
     std::set<targets::Arch> gpus;
     for (const auto &[arch, uses] : request_.archs)

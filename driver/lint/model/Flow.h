@@ -2,7 +2,7 @@
 // statements, and need no graph; in a function with a goto, every write reaches every read.
 #pragma once
 
-#include "driver/lint/model/Program.h"
+#include "driver/lint/model/CodeTree.h"
 
 namespace opencuda::lint {
 

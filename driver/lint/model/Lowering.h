@@ -1,7 +1,7 @@
-// From Clang's tree to a Program. Nothing else in the model needs Clang's dear headers.
+// From Clang's tree to a CodeTree. Nothing else in the model needs Clang's dear headers.
 #pragma once
 
-#include "driver/lint/model/Program.h"
+#include "driver/lint/model/CodeTree.h"
 
 #include <unordered_map>
 
@@ -28,7 +28,7 @@ namespace opencuda::lint {
 
 class Lowering {
 public:
-  Lowering(clang::ASTContext &context, Program &program) : context_(context), program_(program) {}
+  Lowering(clang::ASTContext &context, CodeTree &program) : context_(context), program_(program) {}
 
   /// Adds every function outside the system headers, and what those call. Of a precompiled
   /// header, only that much is loaded.
@@ -85,7 +85,7 @@ private:
   Node *addressOf(const clang::Expr *object);
 
   clang::ASTContext &context_;
-  Program &program_;
+  CodeTree &program_;
   std::unordered_map<const clang::Decl *, Function *> functions_;
   std::unordered_map<const void *, Variable *> variables_;
   std::deque<std::pair<Function *, const clang::FunctionDecl *>> waiting_;

@@ -1,7 +1,7 @@
-// The checks, each a function from a Program to reports.
+// The checks, each a function from a CodeTree to reports.
 #pragma once
 
-#include "driver/lint/model/Program.h"
+#include "driver/lint/model/CodeTree.h"
 #include "driver/lint/rules/Rules.h"
 #include "targets/Arch.h"
 
@@ -23,7 +23,7 @@ public:
 };
 
 struct Subject {
-  const Program &program;
+  const CodeTree &program;
   /// What this parse's device code is compiled for, in rising order.
   std::vector<targets::Arch> archs;
   /// Those, and the GPUs that get cubins from them.
@@ -45,7 +45,7 @@ void checkMappedPointers(const Subject &subject);
 void checkTransfers(const Subject &subject);
 void checkReductions(const Subject &subject);
 
-/// For the calls that Clang itself refuses, which leave no trace in the Program.
+/// For the calls that Clang itself refuses, which leave no trace in the CodeTree.
 void reportHostCall(Reporter &reporter, const Node &call, llvm::StringRef callee);
 
 /// Reports a name that Clang does not know, if that is because an architecture lacks it.

@@ -115,7 +115,7 @@ void checkAssembly(const Subject &subject, const Node &assembly) {
 }
 
 /// The user's functions that are compiled for the device.
-std::vector<const Function *> deviceFunctions(const Program &program, bool kernelsOnly) {
+std::vector<const Function *> deviceFunctions(const CodeTree &program, bool kernelsOnly) {
   std::vector<const Function *> found;
   for (const Function &function : program.functions)
     if (function.isDeviceRoot && !function.isPattern &&

@@ -87,7 +87,7 @@ Handover handoverOf(const Node &launch) {
   return launch.function->calls.empty() ? Handover{keyOf(*launch.function), left} : Handover{};
 }
 
-CheckDistances checkDistancesIn(const Program &program) {
+CheckDistances checkDistancesIn(const CodeTree &program) {
   CheckDistances distances;
   for (const Node *call : program.nodesOf(Call)) {
     if (!call->callee || call->callee->body || call->callee->isLibrary || call->function->isPattern)

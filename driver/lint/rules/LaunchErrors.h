@@ -7,7 +7,7 @@
 namespace opencuda::lint {
 
 struct Node;
-struct Program;
+struct CodeTree;
 
 /// An unchecked launch near the end of a function that its file does not call.
 struct Handover {
@@ -20,6 +20,6 @@ struct Handover {
 using CheckDistances = std::map<std::string, unsigned>;
 
 Handover handoverOf(const Node &launch);
-CheckDistances checkDistancesIn(const Program &program);
+CheckDistances checkDistancesIn(const CodeTree &program);
 
 } // namespace opencuda::lint

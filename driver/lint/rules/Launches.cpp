@@ -19,7 +19,7 @@ constexpr const char *axes[] = {"x", "y", "z"};
 constexpr targets::Limits limits;
 
 /// dim3's fields, from any dim3 that the program constructs.
-Steps fieldsOfDim3(const Program &program) {
+Steps fieldsOfDim3(const CodeTree &program) {
   for (const Node &node : program.nodes)
     if (node.is(Aggregate) && node.text == "dim3")
       return {node[0].variable, node[1].variable, node[2].variable};
@@ -79,7 +79,7 @@ std::optional<Fault> checkThreads(const Dimensions &block, const Function *kerne
 
 } // namespace
 
-std::vector<KernelLaunch> launchesIn(const Program &program) {
+std::vector<KernelLaunch> launchesIn(const CodeTree &program) {
   std::vector<KernelLaunch> launches;
   const auto add = [&](const Node &node, size_t kernel, size_t sharedBytes) {
     for (const Frame &frame : framesOf(node))

@@ -16,7 +16,7 @@ struct KernelLaunch {
   const Node *sharedBytes;
 };
 
-std::vector<KernelLaunch> launchesIn(const Program &program);
+std::vector<KernelLaunch> launchesIn(const CodeTree &program);
 
 class Reporter;
 

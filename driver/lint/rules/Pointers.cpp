@@ -83,7 +83,7 @@ void checkCopy(const Subject &subject, const Node &call, const Copy &copy, const
 }
 
 /// A kernel can use host memory that has been registered.
-bool mayBeRegistered(const Program &program, const Origin &origin) {
+bool mayBeRegistered(const CodeTree &program, const Origin &origin) {
   for (const Node *call : program.nodesOf(Call))
     if (call->calleeName() == "cudaHostRegister" && call->argument(0))
       for (const Origin &registered : originsOf((*call)[0], nullptr))

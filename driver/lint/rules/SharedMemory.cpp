@@ -63,7 +63,7 @@ bool asksWhatTheGpuHas(const Function &function) {
   });
 }
 
-std::vector<const Node *> optInsOf(const Program &program) {
+std::vector<const Node *> optInsOf(const CodeTree &program) {
   std::vector<const Node *> calls = program.nodesOf(Call);
   std::erase_if(calls, [](const Node *call) {
     return call->calleeName() != "cudaFuncSetAttribute" || !call->argument(2) ||

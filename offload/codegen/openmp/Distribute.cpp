@@ -4,7 +4,7 @@
 // reduction and all, for each. Starting it once, with the whole grid as the stride, gives every
 // thread the same iterations in the one loop that a CUDA programmer writes.
 #include "offload/abi/Device.h"
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -121,7 +121,7 @@ bool hasLoneDistribute(const Kernel &kernel) {
          none_of(kernel.regions, [&](Region *region) { return takesBoundsFrom(*region, *loop); });
 }
 
-void rescheduleDistributeLoops(const Program &program) {
+void rescheduleDistributeLoops(const RegionGraph &program) {
   for (const Kernel &kernel : program.kernels) {
     CallInst *loop = findBlockwiseLoop(kernel);
     if (!loop)

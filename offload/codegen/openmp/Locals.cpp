@@ -1,6 +1,6 @@
 // Brings every local variable back onto the stack, wherever Clang put it, so that one analysis of
 // the whole program can place them all.
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 

@@ -2,7 +2,7 @@
 
 #include "offload/abi/Device.h"
 #include "offload/codegen/Link.h"
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -104,7 +104,7 @@ std::string placeOf(const Kernel &kernel) {
   return (beforeLine.rsplit(';').first + ":" + line + ":" + column).str();
 }
 
-bool mayRunAnyOf(const Program &program, const Kernel &kernel, const Functions &functions) {
+bool mayRunAnyOf(const RegionGraph &program, const Kernel &kernel, const Functions &functions) {
   std::vector<Function *> roots = {kernel.function};
   for (const Region *region : kernel.regions)
     roots.push_back(region->outlined);
@@ -112,7 +112,7 @@ bool mayRunAnyOf(const Program &program, const Kernel &kernel, const Functions &
                 [&](Function *each) { return functions.contains(each); });
 }
 
-void printRemarks(const Program &program, const Functions &heapUsers) {
+void printRemarks(const RegionGraph &program, const Functions &heapUsers) {
   for (const Kernel &kernel : program.kernels) {
     auto remark = [&](const Twine &text) {
       errs() << placeOf(kernel) << ": remark: " << text << " [-Rpass=offload]\n";
@@ -127,7 +127,7 @@ void printRemarks(const Program &program, const Functions &heapUsers) {
 
 void lowerConstructs(Module &module, const Options &options) {
   lowerTasks(module);
-  Program program(module);
+  RegionGraph program(module);
   chooseModes(program);
   Functions heapUsers = placeLocalVariables(program);
   if (!options.remarks.empty() && Regex(options.remarks).match("offload"))

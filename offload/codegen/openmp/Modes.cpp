@@ -32,14 +32,14 @@ Blocks findReductionEndings(const Module &module) {
 
 /// Copies do no harm if they are only read, or if they only take a reduction's result: thread 0,
 /// whose copy gets it, is also the one that passes it on.
-bool copiesMayDiffer(const Program &program, Lead parameter, const Blocks &endings) {
+bool copiesMayDiffer(const RegionGraph &program, Lead parameter, const Blocks &endings) {
   PointerUses uses = findUses(program, parameter, [&](const Instruction &instruction) {
     return endings.contains(instruction.getParent());
   });
   return uses.isWritten || uses.escapes || uses.entersTask || (uses.isRead && uses.hasSkippedUse);
 }
 
-bool changesTeamVariable(const Program &program, const Kernel &kernel, const Blocks &endings) {
+bool changesTeamVariable(const RegionGraph &program, const Kernel &kernel, const Blocks &endings) {
   const Region &region = *kernel.regions.front();
   for (Function *function : kernel.teamCode)
     for (Instruction &instruction : instructions(*function))
@@ -52,7 +52,7 @@ bool changesTeamVariable(const Program &program, const Kernel &kernel, const Blo
 }
 
 /// Empty where nothing stands in the way of SPMD mode.
-StringRef obstacleToSpmd(const Program &program, const Kernel &kernel, const Blocks &endings) {
+StringRef obstacleToSpmd(const RegionGraph &program, const Kernel &kernel, const Blocks &endings) {
   if (!kernel.isSpmdForClang() || kernel.regions.size() > 1 || hasLoneDistribute(kernel))
     return "one thread of each team must run the code outside 'parallel'; combine the "
            "directives, as in 'target teams distribute parallel for', to avoid this";
@@ -64,7 +64,7 @@ StringRef obstacleToSpmd(const Program &program, const Kernel &kernel, const Blo
 
 } // namespace
 
-void chooseModes(Program &program) {
+void chooseModes(RegionGraph &program) {
   Blocks endings = findReductionEndings(program.module);
   for (Kernel &kernel : program.kernels) {
     if (kernel.regions.empty()) {

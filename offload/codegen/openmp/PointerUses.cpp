@@ -33,7 +33,7 @@ bool mayHoldPointer(const Type &type) {
 
 class Search {
 public:
-  Search(const Program &program, function_ref<bool(const Instruction &)> skip)
+  Search(const RegionGraph &program, function_ref<bool(const Instruction &)> skip)
       : program_(program), skip_(skip) {}
 
   PointerUses run(Lead start) {
@@ -185,7 +185,7 @@ private:
     }
   }
 
-  const Program &program_;
+  const RegionGraph &program_;
   function_ref<bool(const Instruction &)> skip_;
   PointerUses uses_;
   std::set<Step> followed_;
@@ -195,7 +195,7 @@ private:
 
 } // namespace
 
-PointerUses findUses(const Program &program, Lead start,
+PointerUses findUses(const RegionGraph &program, Lead start,
                      function_ref<bool(const Instruction &)> skip) {
   return Search(program, skip).run(start);
 }

@@ -1,7 +1,7 @@
 // Where the address of a local variable goes: through calls, other local variables and regions.
 #pragma once
 
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 namespace opencuda::codegen::openmp {
 
@@ -27,7 +27,7 @@ struct PointerUses {
   bool hasSkippedUse = false;
 };
 
-PointerUses findUses(const Program &program, Lead start,
+PointerUses findUses(const RegionGraph &program, Lead start,
                      llvm::function_ref<bool(const llvm::Instruction &)> skip = nullptr);
 
 } // namespace opencuda::codegen::openmp

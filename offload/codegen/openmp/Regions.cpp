@@ -1,6 +1,6 @@
 // Replaces Clang's calls that start kernels and parallel regions by those of
 // runtime/device/Parallel.cpp, so that every call of a region's code is a direct one.
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <llvm/Frontend/OpenMP/OMPDeviceConstants.h>
 #include <llvm/Frontend/OpenMP/OMPGridValues.h>
@@ -223,7 +223,7 @@ void lowerKernel(const Kernel &kernel, const Entrances &entrances) {
 
 } // namespace
 
-void lowerRegions(const Program &program) {
+void lowerRegions(const RegionGraph &program) {
   for (const Kernel &kernel : program.kernels) {
     shapeLaunch(kernel);
     if (kernel.mode == Mode::Spmd)

@@ -39,7 +39,7 @@ uint64_t declaredSharedBytes(const Module &module) {
 
 class Planner {
 public:
-  explicit Planner(const Program &program)
+  explicit Planner(const RegionGraph &program)
       : program_(program), leaderCode_(program.leaderCode()),
         concurrentCode_(program.concurrentCode()),
         sharedBytes_(program.kernels.size(), declaredSharedBytes(program.module)) {}
@@ -80,7 +80,7 @@ private:
     return true;
   }
 
-  const Program &program_;
+  const RegionGraph &program_;
   Functions leaderCode_;
   Functions concurrentCode_;
   std::vector<uint64_t> sharedBytes_;
@@ -102,14 +102,14 @@ std::vector<Instruction *> findEnds(AllocaInst &variable) {
 }
 
 /// In a kernel's own function, only the threads that run the region's code have the variable.
-Instruction *findBeginning(const Program &program, AllocaInst &variable) {
+Instruction *findBeginning(const RegionGraph &program, AllocaInst &variable) {
   for (const Kernel &kernel : program.kernels)
     if (kernel.start->getParent() == variable.getParent())
       return &kernel.regionCode().front();
   return &variable;
 }
 
-Value *reserveInRuntime(const Program &program, AllocaInst &variable) {
+Value *reserveInRuntime(const RegionGraph &program, AllocaInst &variable) {
   // Holds the memory while there is any, since an end may be reached without it.
   Function &function = *variable.getFunction();
   AllocaInst *held = reserveInFrame(function, sizeof(uint64_t), Align(sizeof(uint64_t)));
@@ -135,7 +135,7 @@ Value *reserveInRuntime(const Program &program, AllocaInst &variable) {
   return builder.CreatePtrAdd(memory, builder.CreateAnd(builder.CreateNeg(address), slack));
 }
 
-void move(const Program &program, AllocaInst &variable, Home home) {
+void move(const RegionGraph &program, AllocaInst &variable, Home home) {
   for (User *user : make_early_inc_range(variable.users()))
     if (auto *marker = dyn_cast<LifetimeIntrinsic>(user))
       marker->eraseFromParent();
@@ -159,7 +159,7 @@ void sinkParameterCopies(const Kernel &kernel) {
 
 } // namespace
 
-Functions placeLocalVariables(const Program &program) {
+Functions placeLocalVariables(const RegionGraph &program) {
   for (const Kernel &kernel : program.kernels)
     sinkParameterCopies(kernel);
 

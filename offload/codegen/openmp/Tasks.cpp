@@ -1,7 +1,7 @@
 // Gives each explicit task a place in the frame that creates it, and turns the calls that submit it
 // into those of runtime/device/Task.cpp that run it.
 #include "offload/abi/Device.h"
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 namespace opencuda::codegen::openmp {
 namespace {

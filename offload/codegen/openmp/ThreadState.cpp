@@ -1,6 +1,6 @@
 // Makes the runtime's variable `__opencuda_omp_thread` thread-local: each kernel holds it in its
 // frame, and each function that may need it gets its address as one more parameter.
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>

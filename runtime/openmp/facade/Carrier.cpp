@@ -13,7 +13,7 @@ enum Section : Elf64_Half { NoSection, Environments, Symbols, Names, SectionCoun
 struct Front {
   Elf64_Ehdr header;
   Elf64_Shdr sections[SectionCount];
-  Program *program;
+  RegisteredCode *program;
 };
 
 // The cubin layout before CUDA 13, with the capability in the low byte of the flags.
@@ -37,7 +37,7 @@ constexpr Elf64_Ehdr header{
 
 } // namespace
 
-std::string makeCarrier(Program *program) {
+std::string makeCarrier(RegisteredCode *program) {
   const std::span<const Entry> entries = program ? program->entries : std::span<Entry>();
   const std::string environments(entries.size() * kernelEnvironmentBytes, '\0');
   std::string symbols(sizeof(Elf64_Sym), '\0');
@@ -70,7 +70,7 @@ std::string makeCarrier(Program *program) {
   return carrier + environments + symbols + names;
 }
 
-Program *programOf(const void *carrier) {
+RegisteredCode *programOf(const void *carrier) {
   return image::readAt<Front>({static_cast<const char *>(carrier), sizeof(Front)}, 0)->program;
 }
 

@@ -3,16 +3,16 @@
 // which libomptarget reads from the image and not from the device.
 #pragma once
 
-#include "runtime/openmp/Program.h"
+#include "runtime/openmp/RegisteredCode.h"
 
 namespace opencuda::openmp::facade {
 
 inline constexpr targets::Arch carrierArch{90};
 
 /// A null program makes a carrier that only brings the devices up.
-std::string makeCarrier(Program *program);
+std::string makeCarrier(RegisteredCode *program);
 
-Program *programOf(const void *carrier);
+RegisteredCode *programOf(const void *carrier);
 
 /// The symbol of a kernel's environment, in the carrier and in the real image.
 std::string environmentName(const Entry &kernel);

@@ -1,6 +1,6 @@
 // Allocations and copies. Addresses are the driver's own, so CUDA code can use them.
 
-#include "runtime/openmp/Program.h"
+#include "runtime/openmp/RegisteredCode.h"
 #include "runtime/openmp/facade/Facade.h"
 
 namespace opencuda::openmp::facade {

@@ -31,7 +31,7 @@ constexpr targets::CudaVersion firstDriverToListParameters = 12040;
 
 struct Module {
   Gpu &gpu;
-  Program &program;
+  RegisteredCode &program;
   Result<CUmodule, loader::LoadFailure> real;
   unsigned generation = gpu.device().generation();
   /// By the kernels' names.
@@ -132,7 +132,7 @@ void fillEnvironments(Module &module, void *carrier) {
 
 CUresult loadModule(CUmodule *handle, const void *carrier, unsigned, CUjit_option *, void **) {
   Gpu &gpu = currentGpu();
-  Program &program = *programOf(carrier);
+  RegisteredCode &program = *programOf(carrier);
   // Limits must be set before the first module is loaded.
   gpu.context();
   if (isHostMemoryRequired())

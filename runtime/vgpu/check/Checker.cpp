@@ -24,7 +24,8 @@ public:
     addRegion(region);
   }
 
-  std::unique_ptr<KernelObserver> observe(const jit::Program &, jit::KernelPlan &plan) override {
+  std::unique_ptr<KernelObserver> observe(const jit::ModuleLayout &,
+                                          jit::KernelPlan &plan) override {
     return std::make_unique<KernelCheck>(plan);
   }
 };

@@ -2,7 +2,7 @@
 
 #include "runtime/vgpu/check/BlockCheck.h"
 #include "runtime/vgpu/check/code/Translators.h"
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 
 namespace opencuda::vgpu::check {
 namespace {

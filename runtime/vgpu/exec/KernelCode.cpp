@@ -71,7 +71,7 @@ std::optional<Failure> findObstacle(const jit::KernelPlan &plan) {
 
 } // namespace
 
-KernelCode::KernelCode(std::shared_ptr<const jit::Program> program, jit::KernelPlan plan)
+KernelCode::KernelCode(std::shared_ptr<const jit::ModuleLayout> program, jit::KernelPlan plan)
     : program_(std::move(program)), plan_(std::move(plan)),
       observer_(moduleObserver ? moduleObserver->observe(*program_, plan_) : nullptr),
       usesVectors_(observer_ ? false : wantsVectors()) {}

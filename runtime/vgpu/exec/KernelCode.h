@@ -11,7 +11,7 @@ namespace opencuda::vgpu {
 /// Thread-safe.
 class KernelCode {
 public:
-  KernelCode(std::shared_ptr<const jit::Program> program, jit::KernelPlan plan);
+  KernelCode(std::shared_ptr<const jit::ModuleLayout> program, jit::KernelPlan plan);
 
   const ptx::Module &source() const { return program_->module(); }
   /// Null for most kernels.
@@ -30,7 +30,7 @@ private:
   Fault refusal(const Failure &failure) const;
   Result<TieredCode *, Fault> threadCode();
 
-  std::shared_ptr<const jit::Program> program_;
+  std::shared_ptr<const jit::ModuleLayout> program_;
   jit::KernelPlan plan_;
   std::unique_ptr<KernelObserver> observer_;
   std::once_flag checked_;

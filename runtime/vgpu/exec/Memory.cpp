@@ -5,7 +5,7 @@
 #include "runtime/vgpu/exec/RangeAllocator.h"
 #include "runtime/vgpu/exec/Translation.h"
 #include "runtime/vgpu/jit/Abi.h"
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 
 #include <atomic>
 #include <cinttypes>

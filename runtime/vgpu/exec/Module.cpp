@@ -22,8 +22,8 @@ Variables variablesIn(const ptx::Module &module, MemoryKind kind) {
   return variables;
 }
 
-std::optional<Fault> place(jit::Program &program, MemoryKind kind, const GlobalAllocator &allocate,
-                           std::vector<Global> &globals) {
+std::optional<Fault> place(jit::ModuleLayout &program, MemoryKind kind,
+                           const GlobalAllocator &allocate, std::vector<Global> &globals) {
   const Variables variables = variablesIn(program.module(), kind);
   if (variables.empty())
     return std::nullopt;
@@ -52,7 +52,7 @@ std::optional<Fault> place(jit::Program &program, MemoryKind kind, const GlobalA
   return std::nullopt;
 }
 
-std::optional<Fault> initialise(const jit::Program &program, const ptx::Variable &variable) {
+std::optional<Fault> initialise(const jit::ModuleLayout &program, const ptx::Variable &variable) {
   const std::optional<DeviceAddress> address = program.addressOf(variable);
   if (!address)
     return std::nullopt;
@@ -80,7 +80,8 @@ std::optional<Dim3> shapeDirective(const ptx::Function &function, std::string_vi
   return shape;
 }
 
-Kernel describe(const std::shared_ptr<const jit::Program> &program, const ptx::Function &function) {
+Kernel describe(const std::shared_ptr<const jit::ModuleLayout> &program,
+                const ptx::Function &function) {
   jit::KernelPlan plan = program->plan(function);
   Kernel kernel{.name = std::string(function.name),
                 .parameterBytes = plan.parameterBytes,
@@ -109,7 +110,7 @@ Result<std::unique_ptr<Module>, Fault> Module::load(std::string_view ptx,
   Result<std::unique_ptr<ptx::Module>> parsed = ptx::parse(ptx);
   if (!parsed)
     return Fault{FaultKind::InvalidPtx, parsed.error().message};
-  const auto program = std::make_shared<jit::Program>(std::move(*parsed));
+  const auto program = std::make_shared<jit::ModuleLayout>(std::move(*parsed));
   const ptx::Module &source = program->module();
 
   auto module = std::make_unique<Module>();

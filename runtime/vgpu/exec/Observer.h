@@ -9,7 +9,7 @@
 namespace opencuda::vgpu {
 
 namespace jit {
-class Program;
+class ModuleLayout;
 struct KernelPlan;
 } // namespace jit
 
@@ -59,7 +59,7 @@ public:
   virtual std::size_t gapAfter(std::size_t bytes) const = 0;
   virtual void placed(const Global &variable) = 0;
   /// May move the kernel's shared variables apart. Null leaves the kernel as it is.
-  virtual std::unique_ptr<KernelObserver> observe(const jit::Program &program,
+  virtual std::unique_ptr<KernelObserver> observe(const jit::ModuleLayout &program,
                                                   jit::KernelPlan &plan) = 0;
 };
 

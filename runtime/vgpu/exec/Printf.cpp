@@ -1,7 +1,7 @@
 #include "runtime/vgpu/exec/Printf.h"
 
 #include "runtime/vgpu/exec/Translation.h"
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 
 #include <cstdio>
 #include <cstring>

@@ -1,6 +1,6 @@
 opencuda_library(vgpu_jit
   SOURCES
-    CodeCache.cpp Compiler.cpp Emitter.cpp Fusion.cpp Program.cpp
+    CodeCache.cpp Compiler.cpp Emitter.cpp Fusion.cpp ModuleLayout.cpp
     host/Collectives.cpp host/FloatMath.cpp host/Matrix.cpp host/Texture.cpp
     instructions/Asynchronous.cpp
     instructions/Atomic.cpp instructions/Bits.cpp instructions/Compare.cpp

@@ -211,14 +211,14 @@ void runPasses(llvm::Function &function, std::string_view pipeline) {
   runPipeline(function, pipeline);
 }
 
-std::optional<Failure> checkInstructions(const Program &program, const KernelPlan &plan,
+std::optional<Failure> checkInstructions(const ModuleLayout &program, const KernelPlan &plan,
                                          const Services &services) {
   Workspace work;
   KernelBuilder builder(work.module, program, plan, services, Tier::Quick);
   return work.translate(builder, "kernel");
 }
 
-Result<CompiledKernel> compile(const Program &program, const KernelPlan &plan,
+Result<CompiledKernel> compile(const ModuleLayout &program, const KernelPlan &plan,
                                const Services &services, Tier tier) {
   static std::atomic<unsigned> compiled = 0;
   const std::string entry = "kernel" + std::to_string(compiled++);
@@ -246,7 +246,7 @@ Result<CompiledKernel> compile(const Program &program, const KernelPlan &plan,
   return kernel;
 }
 
-Result<CompiledKernel> compileForWarps(const Program &program, const KernelPlan &plan,
+Result<CompiledKernel> compileForWarps(const ModuleLayout &program, const KernelPlan &plan,
                                        const Services &services, LaneLayout layout, Tier tier) {
   if (!__builtin_cpu_supports("x86-64-v3"))
     return Failure{"this CPU lacks AVX2"};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/Result.h"
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 #include "runtime/vgpu/jit/warp/WarpAbi.h"
 
 namespace opencuda::vgpu::jit {
@@ -41,16 +41,16 @@ struct CompiledKernel : CodeFacts {
 // All are thread-safe.
 
 /// A failure names the instruction or function that is not supported.
-std::optional<Failure> checkInstructions(const Program &program, const KernelPlan &plan,
+std::optional<Failure> checkInstructions(const ModuleLayout &program, const KernelPlan &plan,
                                          const Services &services);
 
 /// For the per-thread engine. It fails as checkInstructions() does.
-Result<CompiledKernel> compile(const Program &program, const KernelPlan &plan,
+Result<CompiledKernel> compile(const ModuleLayout &program, const KernelPlan &plan,
                                const Services &services, Tier tier);
 
 /// For the vector engine, through the cache, which may have a higher tier than is asked for.
 /// A failure says why only the per-thread engine can run the kernel.
-Result<CompiledKernel> compileForWarps(const Program &program, const KernelPlan &plan,
+Result<CompiledKernel> compileForWarps(const ModuleLayout &program, const KernelPlan &plan,
                                        const Services &services, LaneLayout layout, Tier tier);
 
 } // namespace opencuda::vgpu::jit

@@ -1,6 +1,6 @@
 // Pins the device runtime to the headers of the LLVM that it is built with.
 #include "offload/abi/Device.h"
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <gtest/gtest.h>
 #include <llvm/Frontend/OpenMP/OMPIRBuilder.h>

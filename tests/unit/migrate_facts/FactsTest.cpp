@@ -73,7 +73,7 @@ protected:
     return find(program.variables, &Variable::name, name);
   }
 
-  Program program;
+  CudaProgram program;
 
 private:
   ScratchFolder folder_ = cantFail(ScratchFolder::create());

@@ -18,7 +18,7 @@ struct Edited {
   Translation finish() { return rewriter.finish(".cpp", ".h"); }
   std::string text() { return finish().files[0].text; }
 
-  Program program;
+  CudaProgram program;
   Rewriter rewriter{program};
 };
 

@@ -23,7 +23,7 @@ using llvm::StringRef;
 struct Session {
   explicit Session(StringRef root) : files(program, root) {}
 
-  Program program;
+  CudaProgram program;
   FileTable files;
   Findings findings{program};
   TreeBuilder tree{program.device};
@@ -117,8 +117,8 @@ public:
     return Error::success();
   }
 
-  llvm::Expected<Program> finish() {
-    Program &program = session_.program;
+  llvm::Expected<CudaProgram> finish() {
+    CudaProgram &program = session_.program;
     bool hasFailed = false;
     for (const auto &[file, outcome] : outcomes_)
       if (!outcome.isCertain && included_.contains(file)) {
@@ -170,7 +170,7 @@ private:
 
 } // namespace
 
-llvm::Expected<Program> analyse(const std::vector<Unit> &units, StringRef root) {
+llvm::Expected<CudaProgram> analyse(const std::vector<Unit> &units, StringRef root) {
   auto scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();

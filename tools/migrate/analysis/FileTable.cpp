@@ -63,7 +63,7 @@ bool usesOpenMP(const File &file) {
 }
 
 /// The source, and the files that it includes directly or through others.
-std::set<FileId> readBy(const Program &program, FileId source) {
+std::set<FileId> readBy(const CudaProgram &program, FileId source) {
   std::set<FileId> files{source};
   for (size_t known = 0; std::exchange(known, files.size()) != files.size();)
     for (const Include &include : program.includes)
@@ -74,7 +74,7 @@ std::set<FileId> readBy(const Program &program, FileId source) {
 
 } // namespace
 
-FileTable::FileTable(Program &program, StringRef root)
+FileTable::FileTable(CudaProgram &program, StringRef root)
     : program_(program), start_(realPath(".")), root_(realPath(root.empty() ? "." : root)) {}
 
 llvm::Expected<FileId> FileTable::add(StringRef given) {

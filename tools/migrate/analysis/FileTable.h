@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/migrate/analysis/Tokens.h"
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Error.h>
@@ -21,9 +21,9 @@ public:
     std::vector<std::string> folders, systemFolders, forcedHeaders;
   };
 
-  FileTable(Program &program, llvm::StringRef root);
+  FileTable(CudaProgram &program, llvm::StringRef root);
 
-  Program &program() { return program_; }
+  CudaProgram &program() { return program_; }
 
   /// Reads the file, unless it is known.
   llvm::Expected<FileId> add(llvm::StringRef path);
@@ -45,7 +45,7 @@ private:
   std::optional<FileId> findInOutput(const Include &include) const;
   void addFlags(FileId source, const Settings &settings);
 
-  Program &program_;
+  CudaProgram &program_;
   std::string start_, root_;
   std::vector<std::string> paths_;
   llvm::StringMap<FileId> ids_;

@@ -67,7 +67,8 @@ bool givesWayTo(const Use &use, const Use &other) {
          (use.name == other.name && !use.call && other.call);
 }
 
-std::optional<FunctionId> commonKernel(const Program &program, llvm::ArrayRef<FunctionId> kernels) {
+std::optional<FunctionId> commonKernel(const CudaProgram &program,
+                                       llvm::ArrayRef<FunctionId> kernels) {
   if (kernels.size() == 1)
     return kernels.front();
   std::set<FunctionId> templates;

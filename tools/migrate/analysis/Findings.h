@@ -2,7 +2,7 @@
 // sightings, and makes one fact of those that share a place.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -44,9 +44,9 @@ struct LaunchSighting {
 
 class Findings {
 public:
-  explicit Findings(Program &program) : program_(program) {}
+  explicit Findings(CudaProgram &program) : program_(program) {}
 
-  Program &program() { return program_; }
+  CudaProgram &program() { return program_; }
 
   /// A key is the same in every source that declares the thing. A new one is left blank.
   FunctionId functionFor(llvm::StringRef key);
@@ -85,7 +85,7 @@ private:
   std::optional<Use> mergeUses(const Sightings<UseSighting> &sightings) const;
   std::optional<FunctionId> mostTelling(const std::set<FunctionId> &functions) const;
 
-  Program &program_;
+  CudaProgram &program_;
   llvm::StringMap<unsigned> functions_, variables_;
   std::map<Span, Include> includes_;
   /// By their span, name and call.

@@ -15,7 +15,7 @@ struct Pass {
   /// Null in a host pass.
   TreeBuilder *tree = nullptr;
 
-  Program &program() const { return findings.program(); }
+  CudaProgram &program() const { return findings.program(); }
 };
 
 /// Finds what the syntax tree shows.

@@ -18,14 +18,14 @@ int nesting(StringRef token, bool countsAngles) {
 
 } // namespace
 
-Span withoutLeadingSplice(const Program &program, Span span) {
+Span withoutLeadingSplice(const CudaProgram &program, Span span) {
   StringRef text = program.text(span);
   while (text.consume_front("\\\n") || text.consume_front("\\\r\n"))
     span.begin = span.end - text.size();
   return span;
 }
 
-Tokens::Tokens(const Program &program, FileId file) : program_(program), none_{.span = {file}} {
+Tokens::Tokens(const CudaProgram &program, FileId file) : program_(program), none_{.span = {file}} {
   clang::LangOptions language;
   language.LineComment = language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
   language.RawStringLiterals = language.CUDA = true;

@@ -1,7 +1,7 @@
 // A file as the lexer reads it, with no preprocessing.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -17,7 +17,7 @@ public:
     std::optional<size_t> directive;
   };
 
-  Tokens(const Program &program, FileId file);
+  Tokens(const CudaProgram &program, FileId file);
 
   size_t size() const { return tokens_.size(); }
   const Token &operator[](size_t index) const;
@@ -35,12 +35,12 @@ public:
   Span withSemicolon(Span statement) const;
 
 private:
-  const Program &program_;
+  const CudaProgram &program_;
   std::vector<Token> tokens_;
   Token none_;
 };
 
 /// Clang counts a backslash and its line break as part of a token that follows them directly.
-Span withoutLeadingSplice(const Program &program, Span span);
+Span withoutLeadingSplice(const CudaProgram &program, Span span);
 
 } // namespace opencuda::migrate

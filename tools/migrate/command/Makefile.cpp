@@ -79,7 +79,7 @@ std::string besideFolders(std::string name, const Translation &translation) {
 }
 
 /// A header that -include names may have been renamed.
-Command flagsOf(FileId source, const Translation &translation, const Program &program) {
+Command flagsOf(FileId source, const Translation &translation, const CudaProgram &program) {
   Command flags = program.files[source].flags;
   for (std::string &flag : flags)
     for (const OutputFile &file : translation.files)
@@ -88,7 +88,7 @@ Command flagsOf(FileId source, const Translation &translation, const Program &pr
   return flags;
 }
 
-std::string variables(const Translation &translation, const Program &program,
+std::string variables(const Translation &translation, const CudaProgram &program,
                       ArrayRef<std::string> linkFlags) {
   Command folders{"-Iopencuda"};
   for (const std::string &folder : program.includeFolders)
@@ -111,8 +111,8 @@ std::string variables(const Translation &translation, const Program &program,
   return text;
 }
 
-std::string makefile(const Translation &translation, const Program &program, const Target &target,
-                     ArrayRef<std::string> linkFlags, StringRef rules) {
+std::string makefile(const Translation &translation, const CudaProgram &program,
+                     const Target &target, ArrayRef<std::string> linkFlags, StringRef rules) {
   std::vector<StringRef> sources;
   for (const OutputFile &file : translation.files)
     if (file.compiledLike)
@@ -138,7 +138,7 @@ std::string safeForMake(StringRef path) {
   return result;
 }
 
-void makePathsSafe(Program &program) {
+void makePathsSafe(CudaProgram &program) {
   const auto makeSafe = [&](std::string &path) {
     std::vector<std::string> names;
     for (const StringRef name : llvm::split(path, '/')) {
@@ -154,8 +154,8 @@ void makePathsSafe(Program &program) {
   llvm::for_each(program.includeFolders, makeSafe);
 }
 
-llvm::Error addBuildFiles(Translation &translation, const Program &program, const Target &target,
-                          ArrayRef<std::string> linkFlags) {
+llvm::Error addBuildFiles(Translation &translation, const CudaProgram &program,
+                          const Target &target, ArrayRef<std::string> linkFlags) {
   const std::string folder =
       joinPath(Installation::ofThisProgram().runtimeFolder, "migrate/" + target.name);
   std::string rules;

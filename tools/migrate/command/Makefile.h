@@ -11,11 +11,11 @@ namespace opencuda::migrate {
 std::string safeForMake(llvm::StringRef path);
 
 /// Does the same to the program's paths, but for the names that an #include line spells.
-void makePathsSafe(Program &program);
+void makePathsSafe(CudaProgram &program);
 
 /// Adds the target's support files and the Makefile.
-llvm::Error addBuildFiles(Translation &translation, const Program &program, const Target &target,
-                          llvm::ArrayRef<std::string> linkFlags);
+llvm::Error addBuildFiles(Translation &translation, const CudaProgram &program,
+                          const Target &target, llvm::ArrayRef<std::string> linkFlags);
 
 /// For a folder of several programs.
 OutputFile makefileOfFolders(llvm::ArrayRef<std::string> folders);

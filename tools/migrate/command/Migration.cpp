@@ -22,7 +22,7 @@ public:
       : report{.target = &target, .folder = folder.path()}, migration_(migration),
         folder_(std::move(folder)) {}
 
-  Error add(const Input &input, const Program &program, Verifier *verifier) {
+  Error add(const Input &input, const CudaProgram &program, Verifier *verifier) {
     Translation translation = report.target->translate(program);
     if (Error error = addBuildFiles(translation, program, *report.target, input.linkFlags))
       return error;
@@ -63,7 +63,8 @@ public:
   Report report;
 
 private:
-  Error checkPlace(const std::string &file, ArrayRef<std::string> earlier, const Program &program) {
+  Error checkPlace(const std::string &file, ArrayRef<std::string> earlier,
+                   const CudaProgram &program) {
     const std::string path = joinPath(folder_.path(), file);
     if (llvm::is_contained(earlier, file))
       return failure("one of your files and one of the translation's would both be '" + path +

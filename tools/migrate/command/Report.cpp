@@ -65,7 +65,7 @@ void writeTable(llvm::raw_ostream &out, StringRef title, ArrayRef<Entry> entries
 
 } // namespace
 
-void ProgramReport::addNotes(const Program &program, ArrayRef<Note> notes) {
+void ProgramReport::addNotes(const CudaProgram &program, ArrayRef<Note> notes) {
   std::set<std::pair<Note::Kind, Entry>> sorted;
   for (const Note &note : notes)
     sorted.emplace(note.kind, Entry{program.files[note.place.file].origin, program.line(note.place),

@@ -32,7 +32,7 @@ struct ProgramReport {
   std::vector<Entry> todos, warnings;
   Verification verification;
 
-  void addNotes(const Program &program, llvm::ArrayRef<Note> notes);
+  void addNotes(const CudaProgram &program, llvm::ArrayRef<Note> notes);
   /// Something is left untranslated, or the check went wrong.
   bool needsWork() const;
 };

@@ -18,7 +18,7 @@ struct VerifyOptions {
 /// Builds the original once, for all targets. Nothing is built or run in the user's folders.
 class Verifier {
 public:
-  Verifier(const Input &input, const Program &program, const VerifyOptions &options,
+  Verifier(const Input &input, const CudaProgram &program, const VerifyOptions &options,
            ScratchFolder scratch)
       : input_(input), program_(program), options_(options), scratch_(std::move(scratch)) {}
 
@@ -37,7 +37,7 @@ private:
   llvm::Expected<Verification> compare(const Run &translated);
 
   const Input &input_;
-  const Program &program_;
+  const CudaProgram &program_;
   const VerifyOptions &options_;
   ScratchFolder scratch_;
   std::optional<Run> original_, repeated_;

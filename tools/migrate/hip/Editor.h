@@ -8,7 +8,7 @@ namespace opencuda::migrate::hip {
 
 class Editor {
 public:
-  explicit Editor(const Program &input) : program(input), rewriter(input) {}
+  explicit Editor(const CudaProgram &input) : program(input), rewriter(input) {}
 
   /// As the rewriter's, and the file will include the support headers that the pattern calls for.
   void replace(Span span, const llvm::Twine &pattern, llvm::ArrayRef<Span> parts = {});
@@ -20,7 +20,7 @@ public:
   /// A TODO, or a warning in a function that is never called.
   void giveUp(const Use &use, const llvm::Twine &message);
 
-  const Program &program;
+  const CudaProgram &program;
   Rewriter rewriter;
   std::map<FileId, std::set<llvm::StringRef>> supportHeaders;
 };

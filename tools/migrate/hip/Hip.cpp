@@ -36,7 +36,7 @@ bool isKept(const Use &use) {
   return use.kind == Use::Kind::Builtin || members.match(use.name);
 }
 
-bool needsSuppliedProperties(const Program &program) {
+bool needsSuppliedProperties(const CudaProgram &program) {
   return llvm::any_of(program.uses, [](const Use &use) {
     StringRef name = use.name;
     return name.consume_front("cudaDeviceProp::") &&
@@ -44,7 +44,7 @@ bool needsSuppliedProperties(const Program &program) {
   });
 }
 
-std::set<const Library *> librariesOf(const Program &program) {
+std::set<const Library *> librariesOf(const CudaProgram &program) {
   std::set<const Library *> used;
   for (const Include &include : program.includes)
     if (include.isCuda && !include.isSkipped)
@@ -124,7 +124,7 @@ private:
   }
 
   Editor &editor_;
-  const Program &program_;
+  const CudaProgram &program_;
   const std::set<const Library *> libraries_;
   const bool suppliesProperties_;
   /// A name's caveat stands once in each file.
@@ -141,7 +141,7 @@ void flagLaunchesFromDevice(Editor &editor) {
 /// HIP's vectors have these operators as methods, which the user's own would be ambiguous with.
 void preferOwnOperators(Editor &editor) {
   static const llvm::Regex compound("operator([-+*/%^|&]|<<|>>)=$"), unary("operator[-~]$");
-  const Program &program = editor.program;
+  const CudaProgram &program = editor.program;
   for (const Function &function : program.functions) {
     const size_t operands = compound.match(function.name) ? 2 : unary.match(function.name) ? 1 : 0;
     for (const Function::Declaration &declaration : function.declarations) {
@@ -156,7 +156,7 @@ void preferOwnOperators(Editor &editor) {
 }
 
 /// Whether device code may use what another source defines.
-bool linksDeviceCode(const Program &program) {
+bool linksDeviceCode(const CudaProgram &program) {
   const auto isElsewhere = [](const auto &declaration, const auto &declarations) {
     return declaration.name.file != declarations.front().name.file;
   };
@@ -177,7 +177,7 @@ bool linksDeviceCode(const Program &program) {
 }
 
 /// What rules.mk needs to know of the program.
-OutputFile buildSettings(const Program &program) {
+OutputFile buildSettings(const CudaProgram &program) {
   std::set<std::string> amd, nvidia;
   for (const Library *library : librariesOf(program)) {
     if (library->amdFile.empty())
@@ -209,7 +209,7 @@ constexpr const char *versionsHeader =
 #endif
 )";
 
-OutputFile namesOnCuda(const Program &program) {
+OutputFile namesOnCuda(const CudaProgram &program) {
   std::string text = "// CUDA's name for each of HIP's.\n#pragma once\n\n";
   text += definitionsOnCuda(runtimeNames());
   const std::set<const Library *> used = librariesOf(program);
@@ -219,7 +219,7 @@ OutputFile namesOnCuda(const Program &program) {
   return {.path = "opencuda/on-cuda/hip/names.h", .text = std::move(text)};
 }
 
-Translation translate(const Program &program) {
+Translation translate(const CudaProgram &program) {
   Editor editor(program);
   UseTranslator uses(editor);
   for (const Use &use : program.uses)

@@ -33,7 +33,7 @@ constexpr Mapping headers[] = {
     {"thrust/.*", ""},
 };
 
-StringRef nameOf(const Program &program, const Include &include) {
+StringRef nameOf(const CudaProgram &program, const Include &include) {
   return program.text(include.name).trim("<>\"");
 }
 
@@ -51,7 +51,7 @@ bool hasConditional(StringRef text) {
 
 /// CUDA's compiler reads its runtime's header before a source, and HIP's does not. This is where a
 /// source includes it itself, if that is early enough.
-const Include *findEarlyRuntime(const Program &program, FileId file) {
+const Include *findEarlyRuntime(const CudaProgram &program, FileId file) {
   const Include *first = nullptr;
   for (const Include &include : program.includes)
     if (include.directive.file == file && (include.file || include.isCuda) &&
@@ -67,7 +67,7 @@ const Include *findEarlyRuntime(const Program &program, FileId file) {
 }
 
 void translateIncludesOf(Editor &editor, FileId file) {
-  const Program &program = editor.program;
+  const CudaProgram &program = editor.program;
   std::vector<const Include *> includes;
   for (const Include &include : program.includes)
     if (include.directive.file == file && include.isCuda)

@@ -223,7 +223,7 @@ private:
   }
 
   Editor &editor_;
-  const Program &program_;
+  const CudaProgram &program_;
   std::vector<const Use *> warpUses_;
   std::set<std::pair<FileId, unsigned>> warned_;
 };

@@ -6,7 +6,7 @@
 
 namespace opencuda::migrate {
 
-/// An index into Program::files.
+/// An index into CudaProgram::files.
 using FileId = unsigned;
 
 /// Bytes of a file as they are written: what a macro produces lies in the macro's definition or in

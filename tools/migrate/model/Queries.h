@@ -1,7 +1,7 @@
-// Questions about a Program that several targets ask.
+// Questions about a CudaProgram that several targets ask.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -18,7 +18,7 @@ inline const Function::Declaration *definitionOf(const Function &function) {
 }
 
 /// The innermost function whose declaration holds the span.
-inline std::optional<FunctionId> functionAt(const Program &program, Span span) {
+inline std::optional<FunctionId> functionAt(const CudaProgram &program, Span span) {
   std::optional<FunctionId> found;
   Span innermost;
   for (FunctionId id = 0; id < program.functions.size(); ++id)
@@ -31,7 +31,7 @@ inline std::optional<FunctionId> functionAt(const Program &program, Span span) {
 }
 
 /// In the order of the text.
-inline std::vector<const Use *> usesIn(const Program &program, Span span) {
+inline std::vector<const Use *> usesIn(const CudaProgram &program, Span span) {
   std::vector<const Use *> uses;
   for (auto use = llvm::partition_point(
            program.uses, [&](const Use &use) { return use.span < Span{span.file, span.begin, 0}; });
@@ -43,7 +43,7 @@ inline std::vector<const Use *> usesIn(const Program &program, Span span) {
 }
 
 /// `start`, and all that it calls directly or through others.
-inline std::set<FunctionId> withCallees(const Program &program, FunctionId start) {
+inline std::set<FunctionId> withCallees(const CudaProgram &program, FunctionId start) {
   std::set<FunctionId> found{start};
   for (std::vector<FunctionId> pending{start}; !pending.empty();) {
     const FunctionId next = pending.back();
@@ -56,7 +56,8 @@ inline std::set<FunctionId> withCallees(const Program &program, FunctionId start
 }
 
 /// `functions`, and all that call one of them directly or through others.
-inline std::set<FunctionId> withCallers(const Program &program, std::set<FunctionId> functions) {
+inline std::set<FunctionId> withCallers(const CudaProgram &program,
+                                        std::set<FunctionId> functions) {
   const auto callsOne = [&](const Function::CallSite &site) {
     return functions.contains(site.callee);
   };
@@ -68,7 +69,7 @@ inline std::set<FunctionId> withCallers(const Program &program, std::set<Functio
 }
 
 /// Whether the program can get to it. What cannot should not stop the output from building.
-inline bool isLive(const Program &program, const Use &use) {
+inline bool isLive(const CudaProgram &program, const Use &use) {
   return !use.isSkipped && (!use.function || program.functions[*use.function].isReachable);
 }
 

@@ -1,7 +1,7 @@
 // What a back end is to the command.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -38,7 +38,7 @@ struct Target {
   llvm::StringRef name;
   /// "SYCL"
   llvm::StringRef title;
-  Translation (*translate)(const Program &) = nullptr;
+  Translation (*translate)(const CudaProgram &) = nullptr;
   /// For --list-apis: all that it translates.
   std::vector<std::pair<std::string, std::string>> (*listMappings)() = nullptr;
 };

@@ -8,7 +8,7 @@
 namespace opencuda::migrate::opencl {
 namespace {
 
-Translation translate(const Program &program) {
+Translation translate(const CudaProgram &program) {
   const Kernels kernels = printKernels(program);
   Host host(program, kernels);
   removeDeviceBranches(host);

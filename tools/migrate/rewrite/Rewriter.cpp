@@ -37,7 +37,7 @@ std::string withLineBreaks(StringRef text, StringRef lineBreak) {
 }
 
 /// With a.cu beside a.cpp, the first becomes a.cu.cpp.
-std::string renamed(const Program &program, StringRef path, StringRef sourceExtension,
+std::string renamed(const CudaProgram &program, StringRef path, StringRef sourceExtension,
                     StringRef headerExtension) {
   const StringRef old = llvm::sys::path::extension(path);
   const StringRef extension = old == ".cu"    ? sourceExtension
@@ -54,7 +54,7 @@ std::string renamed(const Program &program, StringRef path, StringRef sourceExte
 
 } // namespace
 
-Rewriter::Rewriter(const Program &program) : program_(program) {}
+Rewriter::Rewriter(const CudaProgram &program) : program_(program) {}
 
 Rewriter::Edits *Rewriter::editsAt(Span span, const Edit &edit) {
   if (!span.empty() && partsOfPattern(edit.pattern) <= edit.parts.size())

@@ -13,7 +13,7 @@ namespace opencuda::migrate {
 
 class Rewriter {
 public:
-  explicit Rewriter(const Program &program);
+  explicit Rewriter(const CudaProgram &program);
 
   /// In `pattern`, $0 to $9 and ${10} on are `parts` with their own edits, and $(0) is in
   /// parentheses unless it is a name, a number or a call. A new line takes the indentation of the
@@ -36,7 +36,7 @@ public:
   /// With the edits so far.
   std::string text(Span span) const;
 
-  /// Every file, with .cu and .cuh renamed, in #include lines too. Program::notes are added.
+  /// Every file, with .cu and .cuh renamed, in #include lines too. CudaProgram::notes are added.
   Translation finish(llvm::StringRef sourceExtension, llvm::StringRef headerExtension);
 
 private:
@@ -67,7 +67,7 @@ private:
   std::string copy(Span span) const;
   std::multimap<unsigned, std::string> marksIn(Span span) const;
 
-  const Program &program_;
+  const CudaProgram &program_;
   std::map<Span, Edits, OuterFirst> edits_;
   std::map<FileId, std::vector<std::string>> preambles_;
   std::vector<Note> notes_;

@@ -33,7 +33,7 @@ bool runsCudaKernels(const Use &use, StringRef family) {
 
 class HostRewriter {
 public:
-  HostRewriter(const Program &program, const Names &names)
+  HostRewriter(const CudaProgram &program, const Names &names)
       : program_(program), names_(names), rewriter_(program) {}
 
   Translation run() {
@@ -257,7 +257,7 @@ private:
       rewriter_.todo(use.span, use.name, noCounterpart(use.name, "Rust"));
   }
 
-  const Program &program_;
+  const CudaProgram &program_;
   const Names &names_;
   Rewriter rewriter_;
   /// The device code that is removed or replaced.
@@ -266,7 +266,7 @@ private:
 
 } // namespace
 
-Translation rewriteHost(const Program &program, const Names &names) {
+Translation rewriteHost(const CudaProgram &program, const Names &names) {
   return HostRewriter(program, names).run();
 }
 

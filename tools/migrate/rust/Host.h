@@ -6,6 +6,6 @@
 
 namespace opencuda::migrate::rust {
 
-Translation rewriteHost(const Program &program, const Names &names);
+Translation rewriteHost(const CudaProgram &program, const Names &names);
 
 } // namespace opencuda::migrate::rust

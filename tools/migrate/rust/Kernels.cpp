@@ -49,7 +49,7 @@ bool isUnsafe(const Expression &each) {
 
 class CratePrinter {
 public:
-  CratePrinter(const Program &program, Crate &crate) : module_(program.device), crate_(crate) {
+  CratePrinter(const CudaProgram &program, Crate &crate) : module_(program.device), crate_(crate) {
     for (const Function &kernel : program.functions)
       for (const device::Function *instance : kernel.instances)
         if (kernel.isReachable)
@@ -199,7 +199,7 @@ void findCopies(const device::Module &module, Crate &crate) {
   }
 }
 
-std::string printKernels(const Program &program, Crate &crate) {
+std::string printKernels(const CudaProgram &program, Crate &crate) {
   return "//! The device code of " + program.name + ", for the `nvptx64-nvidia-cuda` target." +
          crateHead.str() + CratePrinter(program, crate).print();
 }

@@ -7,7 +7,7 @@
 namespace opencuda::migrate::rust {
 namespace {
 
-Translation translate(const Program &program) {
+Translation translate(const CudaProgram &program) {
   Crate crate(program.device);
   findCopies(program.device, crate);
   Translation translation = rewriteHost(program, crate.names);

@@ -24,7 +24,8 @@ struct Kernel {
 
 class StandIns {
 public:
-  StandIns(const Program &program, const Names &names, std::vector<Span> &gone, Rewriter &rewriter)
+  StandIns(const CudaProgram &program, const Names &names, std::vector<Span> &gone,
+           Rewriter &rewriter)
       : program_(program), names_(names), gone_(gone), rewriter_(rewriter) {}
 
   std::string add() {
@@ -154,7 +155,7 @@ private:
       refuse(rewriter_, definition.name, definition.body, name);
   }
 
-  const Program &program_;
+  const CudaProgram &program_;
   const Names &names_;
   std::vector<Span> &gone_;
   Rewriter &rewriter_;
@@ -170,7 +171,7 @@ void refuse(Rewriter &rewriter, Span place, Span declaration, StringRef name) {
   rewriter.insertAfter(declaration, "\nstatic_assert(false, \"see the TODO above\");");
 }
 
-std::string addStandIns(const Program &program, const Names &names, std::vector<Span> &gone,
+std::string addStandIns(const CudaProgram &program, const Names &names, std::vector<Span> &gone,
                         Rewriter &rewriter) {
   return StandIns(program, names, gone, rewriter).add();
 }

@@ -11,7 +11,7 @@ namespace opencuda::migrate::rust {
 void refuse(Rewriter &rewriter, Span place, Span declaration, llvm::StringRef name);
 
 /// Replaces their bodies, and adds those to `gone`. Gives the text of rust_instances.def, if any.
-std::string addStandIns(const Program &program, const Names &names, std::vector<Span> &gone,
+std::string addStandIns(const CudaProgram &program, const Names &names, std::vector<Span> &gone,
                         Rewriter &rewriter);
 
 } // namespace opencuda::migrate::rust

@@ -53,7 +53,7 @@ struct Rewrite {
 };
 
 /// The two sides of `name + offset`.
-std::optional<std::pair<Span, Span>> splitSum(const Program &program, Span span) {
+std::optional<std::pair<Span, Span>> splitSum(const CudaProgram &program, Span span) {
   static const llvm::Regex sum(R"(^([A-Za-z0-9_:.]+) *\+ *([^-+?<>=&|^]+)$)");
   llvm::SmallVector<StringRef> match;
   if (!sum.match(program.text(span), &match))
@@ -64,7 +64,7 @@ std::optional<std::pair<Span, Span>> splitSum(const Program &program, Span span)
 
 Rewrite expand(const Context &context, const Use &use, StringRef pattern,
                ArrayRef<Argument> arguments) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const unsigned dimensions =
       use.function ? context.plan.of(*use.function).dimensions : context.plan.dimensions;
   Rewrite rewrite{
@@ -103,7 +103,7 @@ Rewrite expand(const Context &context, const Use &use, StringRef pattern,
 }
 
 /// Whether anything learns of its failure: through its result, or as the last error.
-bool isChecked(const Program &program, const Use &use) {
+bool isChecked(const CudaProgram &program, const Use &use) {
   const auto next = llvm::find_if(ArrayRef(&use, &program.uses.back() + 1), [&](const Use &each) {
     return each.kind == Use::Kind::Function && !use.call->span.contains(each.span);
   });
@@ -128,7 +128,7 @@ void rewriteAction(Context &context, const Use &use, const Rewrite &rewrite) {
 }
 
 /// The n of `n * sizeof(T)` or `sizeof(T) * n`, as a pattern.
-std::optional<std::string> countIn(const Program &program, Span size, StringRef element,
+std::optional<std::string> countIn(const CudaProgram &program, Span size, StringRef element,
                                    Rewrite &rewrite) {
   const std::string unit = "sizeof(" + element.str() + ")";
   StringRef text = program.text(size);

@@ -10,7 +10,7 @@ namespace opencuda::migrate::sycl {
 class Divergence;
 
 struct Context {
-  explicit Context(const Program &program)
+  explicit Context(const CudaProgram &program)
       : program(program), plan(makePlan(program)), rewriter(program) {}
 
   /// A TODO, unless nothing calls the function there: then that is switched off.
@@ -23,7 +23,7 @@ struct Context {
   void useExtension(Span place, const llvm::Twine &subject, const llvm::Twine &reason);
   bool isReachable(Span place) const;
 
-  const Program &program;
+  const CudaProgram &program;
   const Plan plan;
   Rewriter rewriter;
   /// The support headers of each file, beside the main one.

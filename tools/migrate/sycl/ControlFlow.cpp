@@ -47,7 +47,7 @@ void checkCalls(Context &context, const device::Function &function) {
 
 /// The analysis lists only the variables that are marked as the device's.
 void checkStaticLocals(Context &context) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   for (const device::Variable &global : program.device.globals) {
     const bool isListed = llvm::any_of(program.variables, [&](const Variable &variable) {
       return llvm::is_contained(variable.instances, &global);

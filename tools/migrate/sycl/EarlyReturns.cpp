@@ -195,7 +195,7 @@ private:
   }
 
   Context &context_;
-  const Program &program_;
+  const CudaProgram &program_;
   const Divergence &divergence_;
   const device::Function &kernel_;
   Span body_;

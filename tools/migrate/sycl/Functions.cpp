@@ -83,7 +83,7 @@ void addPrologue(Context &context, FunctionId id) {
 }
 
 /// Whether a source other than the one that defines it may call it from a kernel.
-bool isCalledAcrossSources(const Program &program, const Function &function) {
+bool isCalledAcrossSources(const CudaProgram &program, const Function &function) {
   const Function::Declaration *definition = definitionOf(function);
   return (function.side == Side::Device || function.side == Side::HostDevice) &&
          (!definition || (program.files[definition->span.file].kind != File::Kind::Header &&
@@ -125,7 +125,7 @@ void prependToList(Context &context, Span span, StringRef items) {
 }
 
 void translateFunctions(Context &context) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Plan &plan = context.plan;
   for (const auto &[id, function] : llvm::enumerate(program.functions)) {
     const FunctionPlan &own = plan.functions[id];

@@ -208,7 +208,7 @@ private:
   }
 
   Context &context_;
-  const Program &program_;
+  const CudaProgram &program_;
   std::map<Span, bool> needsCast_;
   /// Expressions that one of nd_item's methods gives.
   std::map<Span, StringRef> idioms_;

@@ -164,7 +164,7 @@ private:
   }
 
   Context &context_;
-  const Program &program_;
+  const CudaProgram &program_;
   const Plan &plan_;
   FunctionId id_;
   const Function &function_;
@@ -177,7 +177,7 @@ private:
 /// A pointer to a kernel has the launch among its parameters too. It is found by its name, or by
 /// that of its type.
 void translatePointerType(Context &context, const Launch &launch) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const StringRef callee = program.text(launch.callee).split('[').first.rtrim(')');
   const std::string name = callee.substr(callee.find_last_of(".>:*(") + 1).str();
   std::string names = llvm::Regex::escape(name);
@@ -199,7 +199,7 @@ void translatePointerType(Context &context, const Launch &launch) {
 }
 
 void translateLaunch(Context &context, const Launch &launch) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   if (launch.caller && program.functions[*launch.caller].side != Side::Host &&
       program.functions[*launch.caller].side != Side::HostDevice)
     return context.refuse(launch.span, "dynamic parallelism",

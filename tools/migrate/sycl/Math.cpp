@@ -28,7 +28,7 @@ std::string castTo(StringRef type, const std::string &value) {
 }
 
 /// The pattern for an argument as a `type`; as it is, if that is empty.
-std::string converted(const Program &program, const Call &call, size_t index, StringRef type,
+std::string converted(const CudaProgram &program, const Call &call, size_t index, StringRef type,
                       bool isOperand = false) {
   const Argument &argument = call.arguments[index];
   const std::string number = std::to_string(index);
@@ -99,7 +99,7 @@ void translateExtreme(Context &context, const Use &use) {
            type);
 }
 
-std::string patternOf(const Program &program, const Call &call, const Conversion &row) {
+std::string patternOf(const CudaProgram &program, const Call &call, const Conversion &row) {
   using enum Conversion::Rounding;
   static const std::map<Conversion::Rounding, std::pair<std::string, std::string>> roundings = {
       {Nearest, {"rint", "rte"}},
@@ -129,7 +129,7 @@ bool translateMath(Context &context, const Use &use) {
   if (!hasPlainCall(use))
     // DPC++ lets kernels call the C library's.
     return function && function->portable == StringRef(use.name).rtrim('f');
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Call &call = *use.call;
   if (use.name == "__hadd" && !isIntegerName(call.resultType))
     replaceCall(context, call, "($(0) + $(1))");

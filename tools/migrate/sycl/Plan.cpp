@@ -16,7 +16,7 @@ using device::Space;
 
 class Planner {
 public:
-  explicit Planner(const Program &program) : program_(program) {}
+  explicit Planner(const CudaProgram &program) : program_(program) {}
 
   Plan run() {
     plan_.functions.resize(program_.functions.size());
@@ -334,7 +334,7 @@ private:
     return words;
   }
 
-  const Program &program_;
+  const CudaProgram &program_;
   Plan plan_;
 };
 
@@ -345,6 +345,6 @@ std::string Plan::itemType(FunctionId function) const {
          std::to_string(of(function).dimensions) + ">";
 }
 
-Plan makePlan(const Program &program) { return Planner(program).run(); }
+Plan makePlan(const CudaProgram &program) { return Planner(program).run(); }
 
 } // namespace opencuda::migrate::sycl

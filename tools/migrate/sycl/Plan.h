@@ -59,6 +59,6 @@ struct Plan {
   unsigned dimensions = 1;
 };
 
-Plan makePlan(const Program &program);
+Plan makePlan(const CudaProgram &program);
 
 } // namespace opencuda::migrate::sycl

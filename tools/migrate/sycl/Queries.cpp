@@ -12,7 +12,7 @@ const Variable::Declaration &declarationOf(const Variable &variable) {
   return found == variable.declarations.end() ? variable.declarations.front() : *found;
 }
 
-std::vector<FunctionId> functionsAround(const Program &program, Span span) {
+std::vector<FunctionId> functionsAround(const CudaProgram &program, Span span) {
   std::multimap<unsigned, FunctionId> byStart;
   for (const auto &[id, function] : llvm::enumerate(program.functions))
     for (const Function::Declaration &declaration : function.declarations)
@@ -22,7 +22,7 @@ std::vector<FunctionId> functionsAround(const Program &program, Span span) {
   return {ids.begin(), ids.end()};
 }
 
-std::vector<const device::Function *> instancesOf(const Program &program, FunctionId function) {
+std::vector<const device::Function *> instancesOf(const CudaProgram &program, FunctionId function) {
   std::vector<const device::Function *> instances;
   for (const device::Function &instance : program.device.functions)
     if (llvm::any_of(program.functions[function].declarations,
@@ -32,7 +32,7 @@ std::vector<const device::Function *> instancesOf(const Program &program, Functi
   return instances;
 }
 
-std::string unusedName(const Program &program, FunctionId function, const std::string &wanted) {
+std::string unusedName(const CudaProgram &program, FunctionId function, const std::string &wanted) {
   const auto isUsed = [&](StringRef name) {
     return llvm::any_of(program.functions[function].declarations,
                         [&](const auto &each) { return mentions(program.text(each.span), name); });
@@ -47,7 +47,7 @@ bool isLocalMemory(const Variable &variable) {
   return variable.space == device::Space::Shared || variable.space == device::Space::DynamicShared;
 }
 
-bool isOnlySubscripted(const Program &program, const Variable &variable) {
+bool isOnlySubscripted(const CudaProgram &program, const Variable &variable) {
   const auto countSubscripts = [](StringRef text) {
     size_t count = 0;
     for (; text.starts_with("["); ++count)
@@ -69,7 +69,7 @@ bool isOnlySubscripted(const Program &program, const Variable &variable) {
          });
 }
 
-bool isReadOnlyTable(const Program &program, const Variable &variable) {
+bool isReadOnlyTable(const CudaProgram &program, const Variable &variable) {
   const bool isKnownToHost = llvm::any_of(variable.references, [&](const auto &reference) {
     return !reference.function ||
            program.functions[*reference.function].side == Function::Side::Host;

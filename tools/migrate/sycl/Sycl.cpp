@@ -11,7 +11,7 @@ namespace {
 
 /// Functions that nothing calls and that cannot be translated, with those that lead to them.
 void switchOff(Context &context) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   std::set<FunctionId> functions = context.switchedOff;
   for (size_t known = 0; std::exchange(known, functions.size()) != functions.size();) {
     functions = withCallers(program, functions);
@@ -35,7 +35,7 @@ void switchOff(Context &context) {
       }
 }
 
-std::set<FileId> filesThatUseCuda(const Program &program) {
+std::set<FileId> filesThatUseCuda(const CudaProgram &program) {
   std::set<FileId> files;
   for (const Use &use : program.uses)
     // A test of a macro must give the answer that it gave.
@@ -48,7 +48,7 @@ std::set<FileId> filesThatUseCuda(const Program &program) {
 }
 
 void translateIncludes(Context &context) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   std::set<FileId> users = filesThatUseCuda(program);
   const auto linesFor = [&](FileId file) {
     std::string lines = "#include \"opencuda_sycl.h\"";
@@ -74,7 +74,7 @@ void translateIncludes(Context &context) {
   }
 }
 
-OutputFile versionsOf(const Program &program) {
+OutputFile versionsOf(const CudaProgram &program) {
   return {.path = "opencuda/sycl_versions.h",
           .text = llvm::formatv(
               "// The CUDA that the program was read for, so that its tests take the same way.\n"
@@ -83,7 +83,7 @@ OutputFile versionsOf(const Program &program) {
               program.cudaArch, program.cudaVersion)};
 }
 
-Translation translate(const Program &program) {
+Translation translate(const CudaProgram &program) {
   Context context(program);
   translateUses(context);
   translateIndices(context);

@@ -28,7 +28,7 @@ size_t lengthOfProse(StringRef text) {
 /// Lists statements, each after those that it holds. Each method gives the end of what it read.
 class StatementReader {
 public:
-  StatementReader(const Program &program, Span body, std::vector<Span> &found)
+  StatementReader(const CudaProgram &program, Span body, std::vector<Span> &found)
       : code_(withoutComments(program.text(body))), body_(body), found_(found) {}
 
   size_t readBlock(size_t brace) {
@@ -110,15 +110,15 @@ bool mentions(StringRef text, StringRef word) {
   return text.contains(word) && llvm::is_contained(wordsOf(text), word);
 }
 
-StringRef textBefore(const Program &program, Span span) {
+StringRef textBefore(const CudaProgram &program, Span span) {
   return program.text({span.file, 0, span.begin}).rtrim(spaces);
 }
 
-StringRef textAfter(const Program &program, Span span) {
+StringRef textAfter(const CudaProgram &program, Span span) {
   return StringRef(program.files[span.file].text).substr(span.end).ltrim(spaces);
 }
 
-Span withSemicolon(const Program &program, Span span) {
+Span withSemicolon(const CudaProgram &program, Span span) {
   const StringRef after = textAfter(program, span);
   if (!program.text(span).ends_with(";") && after.starts_with(";"))
     span.end = program.files[span.file].text.size() - after.size() + 1;
@@ -143,7 +143,7 @@ std::optional<size_t> partnerOf(StringRef text, size_t offset) {
   return std::nullopt;
 }
 
-std::vector<Span> statementsOf(const Program &program, Span body) {
+std::vector<Span> statementsOf(const CudaProgram &program, Span body) {
   std::vector<Span> all, direct;
   StatementReader(program, body, all).readBlock(0);
   for (const Span statement : all)
@@ -153,7 +153,7 @@ std::vector<Span> statementsOf(const Program &program, Span body) {
   return direct;
 }
 
-Span statementAround(const Program &program, Span body, Span part) {
+Span statementAround(const CudaProgram &program, Span body, Span part) {
   std::vector<Span> all;
   StatementReader(program, body, all).readBlock(0);
   const auto found = llvm::find_if(all, [&](Span each) { return each.contains(part); });

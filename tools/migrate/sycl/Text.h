@@ -1,7 +1,7 @@
 // Small questions about the user's text that the analysis does not answer.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -17,19 +17,19 @@ bool mentions(StringRef text, StringRef word);
 std::string withoutComments(StringRef text);
 
 /// The code of the file on either side, without the spaces next to the span.
-StringRef textBefore(const Program &program, Span span);
-StringRef textAfter(const Program &program, Span span);
+StringRef textBefore(const CudaProgram &program, Span span);
+StringRef textAfter(const CudaProgram &program, Span span);
 
 /// With the semicolon that follows it, if one does.
-Span withSemicolon(const Program &program, Span span);
+Span withSemicolon(const CudaProgram &program, Span span);
 
 /// The bracket that pairs with the one at `offset`, in either direction.
 std::optional<size_t> partnerOf(StringRef text, size_t offset);
 
 /// The statements directly in a body.
-std::vector<Span> statementsOf(const Program &program, Span body);
+std::vector<Span> statementsOf(const CudaProgram &program, Span body);
 /// The innermost one that holds `part`; empty if there is none.
-Span statementAround(const Program &program, Span body, Span part);
+Span statementAround(const CudaProgram &program, Span body, Span part);
 
 /// The ns of "ns::name", and the name.
 StringRef scopeOf(StringRef qualified);

@@ -78,7 +78,7 @@ bool translate(Context &context, const Use &use) {
 }
 
 /// Whether the group that a call is about is a block, in every instance of a template.
-bool isAboutBlock(const Program &program, const Use &use) {
+bool isAboutBlock(const CudaProgram &program, const Use &use) {
   return llvm::all_of(usesIn(program, use.span), [](const Use *each) {
     return each->call && each->call->object.empty() && !each->call->arguments.empty()
                ? StringRef(each->call->arguments[0].writtenType).ends_with("thread_block")

@@ -51,14 +51,14 @@ std::vector<StringRef> inAngleBrackets(StringRef text) {
   return items;
 }
 
-std::vector<StringRef> templateParametersOf(const Program &program, FunctionId function) {
+std::vector<StringRef> templateParametersOf(const CudaProgram &program, FunctionId function) {
   const Function::Declaration *definition = definitionOf(program.functions[function]);
   return inAngleBrackets(definition ? StringRef(definition->templateArguments) : "");
 }
 
 /// What a template parameter is in an instance; empty if it has none of that name.
-StringRef argumentOf(const Program &program, FunctionId function, const device::Function &instance,
-                     StringRef parameter) {
+StringRef argumentOf(const CudaProgram &program, FunctionId function,
+                     const device::Function &instance, StringRef parameter) {
   for (const auto &[name, argument] :
        llvm::zip(templateParametersOf(program, function), inAngleBrackets(instance.cxxName)))
     if (name == parameter)
@@ -67,8 +67,8 @@ StringRef argumentOf(const Program &program, FunctionId function, const device::
 }
 
 /// The instances of the variable's function that `root` leads to.
-std::vector<const device::Function *> holdersFrom(const Program &program, const Variable &variable,
-                                                  const device::Function &root) {
+std::vector<const device::Function *>
+holdersFrom(const CudaProgram &program, const Variable &variable, const device::Function &root) {
   std::vector<const device::Function *> holders = instancesOf(program, *variable.function);
   const auto reached = device::reachableFrom(root);
   llvm::erase_if(holders, [&](const auto *each) { return !llvm::is_contained(reached, each); });
@@ -76,7 +76,7 @@ std::vector<const device::Function *> holdersFrom(const Program &program, const 
 }
 
 /// Whether the words of a text mean in `function` what they do where the variable is declared.
-bool meansTheSameIn(const Program &program, const Variable &variable, StringRef text,
+bool meansTheSameIn(const CudaProgram &program, const Variable &variable, StringRef text,
                     FunctionId function) {
   const StringRef scope =
       scopeOf(variable.function ? program.functions[*variable.function].name : variable.name);
@@ -111,7 +111,7 @@ bool meansTheSameIn(const Program &program, const Variable &variable, StringRef 
 
 } // namespace
 
-std::string declaratorOf(const Program &program, const Variable &variable) {
+std::string declaratorOf(const CudaProgram &program, const Variable &variable) {
   std::string element = variable.elementType;
   const auto words = wordsOf(variable.elementType);
   for (const StringRef word : llvm::reverse(words))
@@ -123,7 +123,7 @@ std::string declaratorOf(const Program &program, const Variable &variable) {
   return joined(element, extents);
 }
 
-std::optional<std::string> declaratorIn(const Program &program, const Variable &variable,
+std::optional<std::string> declaratorIn(const CudaProgram &program, const Variable &variable,
                                         FunctionId function) {
   std::string written = declaratorOf(program, variable);
   if (variable.function == function && program.functions[function].side == Function::Side::Kernel)
@@ -154,7 +154,7 @@ std::optional<std::string> declaratorIn(const Program &program, const Variable &
   return std::nullopt;
 }
 
-std::vector<Span> prerequisitesOf(const Program &program, const Variable &variable) {
+std::vector<Span> prerequisitesOf(const CudaProgram &program, const Variable &variable) {
   const Function::Declaration *definition =
       variable.function ? definitionOf(program.functions[*variable.function]) : nullptr;
   if (!definition)

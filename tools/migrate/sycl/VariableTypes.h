@@ -1,7 +1,7 @@
 // Spelling a variable's type away from its declaration.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 namespace opencuda::migrate::sycl {
 
@@ -9,15 +9,15 @@ namespace opencuda::migrate::sycl {
 inline constexpr char namePlace = '@';
 
 /// As it is written, with SYCL's names for CUDA's types, and with an open extent filled in.
-std::string declaratorOf(const Program &program, const Variable &variable);
+std::string declaratorOf(const CudaProgram &program, const Variable &variable);
 
 /// For the parameters of `function`, or before the body of a kernel. Unset if no one spelling
 /// serves all its instances.
-std::optional<std::string> declaratorIn(const Program &program, const Variable &variable,
+std::optional<std::string> declaratorIn(const CudaProgram &program, const Variable &variable,
                                         FunctionId function);
 
 /// The statements of its own function that declare the constants and types in its declarator.
-std::vector<Span> prerequisitesOf(const Program &program, const Variable &variable);
+std::vector<Span> prerequisitesOf(const CudaProgram &program, const Variable &variable);
 
 /// "float[TILE]", and "float (&name)[TILE]".
 std::string typeFrom(llvm::StringRef declarator);

@@ -18,7 +18,7 @@ unsigned alignmentOf(const Variable &variable) {
 }
 
 /// What one element of an open array is: "float", or "float[4]".
-std::string rowTypeOf(const Program &program, const Variable &variable) {
+std::string rowTypeOf(const CudaProgram &program, const Variable &variable) {
   const std::string declarator = declaratorOf(program, variable);
   const auto [element, extents] = StringRef(declarator).split(namePlace);
   return (element.rtrim() + extents.split(']').second).str();
@@ -26,7 +26,7 @@ std::string rowTypeOf(const Program &program, const Variable &variable) {
 
 /// Whether its kernel can use an accessor in its place, with no other change.
 bool isPlainAccessor(const Context &context, VariableId id) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Variable &variable = program.variables[id];
   if (!variable.function || program.functions[*variable.function].side != Side::Kernel ||
       context.plan.storage[id] != Storage::Passed || !isOnlySubscripted(program, variable) ||
@@ -72,7 +72,7 @@ std::string bindToDynamicMemory(Context &context, VariableId id, Span place) {
 
 /// What stands in place of the declaration; empty for nothing.
 std::string declareLocalMemory(Context &context, VariableId id) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Variable &variable = program.variables[id];
   const Span place = declarationOf(variable).name;
   const std::string name = unqualified(variable.name).str();
@@ -105,7 +105,7 @@ std::string declareLocalMemory(Context &context, VariableId id) {
 
 std::string declareGlobal(const Context &context, const Variable &variable,
                           const Variable::Declaration &declaration) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const std::string declarator = declaratorOf(program, variable);
   const StringRef name = program.text(declaration.name);
   if (!declaration.isDefinition)
@@ -117,7 +117,7 @@ std::string declareGlobal(const Context &context, const Variable &variable,
 }
 
 std::string declarePublished(Context &context, const Variable &variable) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Variable::Declaration &declaration = declarationOf(variable);
   context.useExtension(declaration.name, "the address of " + variable.name, cannotBePassed);
   for (const Variable::Reference &reference : variable.references)
@@ -129,7 +129,7 @@ std::string declarePublished(Context &context, const Variable &variable) {
 }
 
 void warnOfSeveralDevices(Context &context) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   if (llvm::all_of(program.variables, [&](const Variable &variable) {
         return isLocalMemory(variable) || isReadOnlyTable(program, variable) ||
                variable.space == Space::Managed;
@@ -174,7 +174,7 @@ std::string plainAccessor(const Context &context, const Variable &variable) {
 }
 
 /// The comments of a declaration that has its lines to itself: above it, and after it.
-std::pair<Span, Span> commentsOf(const Program &program, Span declaration) {
+std::pair<Span, Span> commentsOf(const CudaProgram &program, Span declaration) {
   const StringRef text = program.files[declaration.file].text;
   Span above{declaration.file, declaration.begin, declaration.begin};
   const auto lineStart = [&](size_t offset) { return text.rfind('\n', offset) + 1; };
@@ -222,7 +222,7 @@ void provideLocalMemory(Context &context, FunctionId kernel, VariableId id, Kern
 }
 
 void provideGlobal(Context &context, FunctionId kernel, VariableId id, KernelMemory &memory) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Variable &variable = program.variables[id];
   const FunctionPlan &plan = context.plan.of(kernel);
   const Span place = definitionOf(program.functions[kernel])->span;
@@ -242,7 +242,7 @@ void provideGlobal(Context &context, FunctionId kernel, VariableId id, KernelMem
 } // namespace
 
 void translateVariables(Context &context) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   warnOfSeveralDevices(context);
   // One statement may declare several.
   std::map<Span, std::map<Span, std::string>> statements;
@@ -282,7 +282,7 @@ void translateVariables(Context &context) {
 }
 
 KernelMemory provideMemory(Context &context, FunctionId kernel) {
-  const Program &program = context.program;
+  const CudaProgram &program = context.program;
   const Needs &needs = context.plan.of(kernel).needs;
   KernelMemory memory;
   std::set<Span> prerequisites;

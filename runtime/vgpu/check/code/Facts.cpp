@@ -1,7 +1,7 @@
 #include "runtime/vgpu/check/code/Facts.h"
 
 #include "offload/image/LibraryHeaders.h"
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 
 #include <set>
 #include <span>

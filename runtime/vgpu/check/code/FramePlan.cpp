@@ -1,7 +1,7 @@
 #include "runtime/vgpu/check/code/FramePlan.h"
 
 #include "runtime/vgpu/check/code/Facts.h"
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 
 namespace opencuda::vgpu::check {
 

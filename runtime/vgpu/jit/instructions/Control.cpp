@@ -1,5 +1,5 @@
 // Branches, calls and the barriers of a block.
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 #include "runtime/vgpu/jit/instructions/Definition.h"
 
 namespace opencuda::vgpu::jit {

@@ -19,11 +19,11 @@ public:
 
 class KernelBuilder {
 public:
-  KernelBuilder(llvm::Module &module, const Program &program, const KernelPlan &plan,
+  KernelBuilder(llvm::Module &module, const ModuleLayout &program, const KernelPlan &plan,
                 const Services &services, Tier tier)
       : program(program), plan(plan), services(services), tier(tier), module_(module) {}
 
-  const Program &program;
+  const ModuleLayout &program;
   const KernelPlan &plan;
   const Services &services;
   const Tier tier;

@@ -297,7 +297,7 @@ private:
 
 } // namespace
 
-std::optional<Failure> translateLane(llvm::Module &module, const Program &program,
+std::optional<Failure> translateLane(llvm::Module &module, const ModuleLayout &program,
                                      const KernelPlan &plan, const Services &services,
                                      LaneLayout layout, CompiledKernel &kernel) {
   LaneTranslator translator(layout, kernel.imports);

@@ -15,7 +15,7 @@ inline constexpr const char *warpEntry = "kernel";
 
 /// Translates the kernel as one lane sees it, with Markers, and fills in `kernel.imports`.
 /// The module then holds no address of this process.
-std::optional<Failure> translateLane(llvm::Module &module, const Program &program,
+std::optional<Failure> translateLane(llvm::Module &module, const ModuleLayout &program,
                                      const KernelPlan &plan, const Services &services,
                                      LaneLayout layout, CompiledKernel &kernel);
 

@@ -39,7 +39,7 @@ bool holdsLines(StringRef text, StringRef comment) {
 
 } // namespace
 
-Host::Host(const Program &program, const Kernels &kernels)
+Host::Host(const CudaProgram &program, const Kernels &kernels)
     : program(program), kernels(kernels), rewriter(program) {
   keepsKernelTypes =
       llvm::any_of(program.launches, [](const Launch &launch) { return launch.kernels.empty(); }) ||

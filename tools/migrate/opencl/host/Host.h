@@ -7,7 +7,7 @@
 namespace opencuda::migrate::opencl {
 
 struct Host {
-  Host(const Program &program, const Kernels &kernels);
+  Host(const CudaProgram &program, const Kernels &kernels);
 
   /// Whether an earlier pass took this text out, so that it needs no translation.
   bool isGone(Span span) const;
@@ -28,7 +28,7 @@ struct Host {
   /// The text between the brackets that open at `open`, split at its own commas.
   std::vector<Span> listAt(FileId file, unsigned open) const;
 
-  const Program &program;
+  const CudaProgram &program;
   const Kernels &kernels;
   Rewriter rewriter;
   /// Some kernel is launched through a pointer, so all keep their types.

@@ -2,7 +2,7 @@
 // ones.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 
 namespace opencuda::migrate::opencl {
 

@@ -12,7 +12,7 @@ using device::Expression;
 using device::Space;
 using llvm::StringRef;
 
-bool isUsedByHost(const Program &program, const Variable &variable) {
+bool isUsedByHost(const CudaProgram &program, const Variable &variable) {
   return llvm::any_of(variable.references, [&](const Variable::Reference &reference) {
     const auto side =
         reference.function ? program.functions[*reference.function].side : Function::Side::Host;

@@ -44,7 +44,7 @@ Functions kernelsOf(const std::deque<device::Function> &functions) {
 
 /// Constant memory is the better place, unless a kernel would take too many such parameters or mix
 /// their addresses with others.
-Storage chooseStorage(const Program &program, const Functions &kernels) {
+Storage chooseStorage(const CudaProgram &program, const Functions &kernels) {
   const Storage preferred(program, true);
   Inference inference(preferred);
   for (const device::Function *kernel : kernels) {
@@ -58,7 +58,7 @@ Storage chooseStorage(const Program &program, const Functions &kernels) {
   return preferred;
 }
 
-bool isReachable(const Program &program, const device::Function &kernel) {
+bool isReachable(const CudaProgram &program, const device::Function &kernel) {
   return llvm::none_of(program.functions, [&](const Function &written) {
     return !written.isReachable && written.side == Function::Side::Kernel &&
            llvm::any_of(written.declarations, [&](const Function::Declaration &declaration) {
@@ -68,7 +68,7 @@ bool isReachable(const Program &program, const device::Function &kernel) {
 }
 
 /// That of the first kernel's source.
-unsigned indentWidthOf(const Program &program, const Functions &kernels) {
+unsigned indentWidthOf(const CudaProgram &program, const Functions &kernels) {
   for (const device::Function *kernel : kernels)
     for (const device::Statement &statement : kernel->body) {
       if (statement.place.empty())
@@ -83,7 +83,7 @@ unsigned indentWidthOf(const Program &program, const Functions &kernels) {
 
 class FilePrinter {
 public:
-  FilePrinter(const Program &program, const Lowered &lowered)
+  FilePrinter(const CudaProgram &program, const Lowered &lowered)
       : kernels_(kernelsOf(lowered.functions)), storage_(chooseStorage(program, kernels_)),
         inference_(storage_),
         file_{.program = program, .storage = storage_, .inference = inference_} {
@@ -232,7 +232,7 @@ private:
 
   void describe(const Instance &root, Kernels &result) const {
     const Entry &entry = entries_.at(root);
-    const Program &program = file_.program;
+    const CudaProgram &program = file_.program;
     // The host knows the module's function, of which this is the lowered form.
     Kernel kernel{.function = &*std::ranges::find(program.device.functions, root.function->name,
                                                   &device::Function::name),
@@ -260,7 +260,7 @@ private:
 
 } // namespace
 
-Kernels printKernels(const Program &program) {
+Kernels printKernels(const CudaProgram &program) {
   Lowered lowered = lower(program.device);
   returnChoicesByValue(lowered.functions);
   return FilePrinter(program, lowered).print();

@@ -45,6 +45,6 @@ struct Kernels {
   std::vector<Note> notes;
 };
 
-Kernels printKernels(const Program &program);
+Kernels printKernels(const CudaProgram &program);
 
 } // namespace opencuda::migrate::opencl

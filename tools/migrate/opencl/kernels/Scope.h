@@ -10,7 +10,7 @@
 namespace opencuda::migrate::opencl {
 
 struct FileScope {
-  const Program &program;
+  const CudaProgram &program;
   const Storage &storage;
   const Inference &inference;
   FileNames names;

@@ -8,14 +8,14 @@ namespace {
 /// The least that a device may have.
 constexpr uint64_t ConstantBytes = 64 << 10;
 
-const Variable *writtenForm(const Program &program, const device::Variable &variable) {
+const Variable *writtenForm(const CudaProgram &program, const device::Variable &variable) {
   const auto found = llvm::find_if(program.variables, [&](const Variable &each) {
     return llvm::is_contained(each.instances, &variable);
   });
   return found == program.variables.end() ? nullptr : &*found;
 }
 
-bool isNamedByHost(const Program &program, const Variable &variable) {
+bool isNamedByHost(const CudaProgram &program, const Variable &variable) {
   const VariableId id = &variable - program.variables.data();
   for (const Use &use : program.uses)
     if (use.call && use.isInHostCode &&

@@ -2,7 +2,7 @@
 // at the top of a kernel.
 #pragma once
 
-#include "tools/migrate/model/Program.h"
+#include "tools/migrate/model/CudaProgram.h"
 #include "tools/migrate/opencl/kernels/Pointers.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -19,7 +19,7 @@ struct Needs {
 class Storage {
 public:
   /// Without `prefersConstant`, whatever the host can supply lies in global memory.
-  Storage(const Program &program, bool prefersConstant)
+  Storage(const CudaProgram &program, bool prefersConstant)
       : program_(&program), prefersConstant_(prefersConstant) {}
 
   /// Whether it stands in the file, with its values.
@@ -28,7 +28,7 @@ public:
   Needs needsOf(const device::Function &function) const;
 
 private:
-  const Program *program_;
+  const CudaProgram *program_;
   bool prefersConstant_;
 };
 

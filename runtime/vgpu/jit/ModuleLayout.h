@@ -28,9 +28,9 @@ struct KernelPlan {
   std::size_t instructionCount = 0;
 };
 
-class Program {
+class ModuleLayout {
 public:
-  explicit Program(std::unique_ptr<ptx::Module> module);
+  explicit ModuleLayout(std::unique_ptr<ptx::Module> module);
 
   const ptx::Module &module() const { return *module_; }
   KernelPlan plan(const ptx::Function &kernel) const;

@@ -1,4 +1,4 @@
-#include "offload/codegen/openmp/Program.h"
+#include "offload/codegen/openmp/RegionGraph.h"
 
 #include <llvm/Frontend/OpenMP/OMPDeviceConstants.h>
 #include <llvm/IR/ConstantFold.h>
@@ -92,7 +92,7 @@ std::vector<CallInst *> Kernel::teamCallsOf(StringRef name) const {
 }
 
 /// A function that is handed to the runtime counts as called, unless it is a parallel region.
-void Program::noteCalls(Function &function) {
+void RegionGraph::noteCalls(Function &function) {
   Functions &callees = callees_[&function];
   for (Instruction &instruction : instructions(function)) {
     auto *call = dyn_cast<CallInst>(&instruction);
@@ -108,7 +108,7 @@ void Program::noteCalls(Function &function) {
   }
 }
 
-Program::Program(Module &module) : module(module) {
+RegionGraph::RegionGraph(Module &module) : module(module) {
   for (Function &function : module)
     if (isIndirectTarget(function))
       indirectTargets_.push_back(&function);
@@ -128,18 +128,18 @@ Program::Program(Module &module) : module(module) {
   }
 }
 
-Functions Program::reachableFrom(ArrayRef<Function *> roots) const {
+Functions RegionGraph::reachableFrom(ArrayRef<Function *> roots) const {
   Functions reached(roots.begin(), roots.end());
   for (size_t next = 0; next < reached.size(); ++next)
     reached.set_union(callees_.at(reached[next]));
   return reached;
 }
 
-bool Program::isRecursive(Function &function) const {
+bool RegionGraph::isRecursive(Function &function) const {
   return reachableFrom(callees_.at(&function).getArrayRef()).contains(&function);
 }
 
-SmallVector<Function *> Program::targetsOf(const CallInst &call) const {
+SmallVector<Function *> RegionGraph::targetsOf(const CallInst &call) const {
   if (auto *callee = dyn_cast<Function>(call.getCalledOperand()))
     return {callee};
   return to_vector(make_filter_range(indirectTargets_, [&](const Function *target) {
@@ -147,11 +147,11 @@ SmallVector<Function *> Program::targetsOf(const CallInst &call) const {
   }));
 }
 
-std::vector<CallInst *> Program::callersOf(const Function &function) const {
+std::vector<CallInst *> RegionGraph::callersOf(const Function &function) const {
   return callers_.lookup(&function);
 }
 
-Functions Program::leaderCode() const {
+Functions RegionGraph::leaderCode() const {
   Functions code;
   for (const Kernel &kernel : kernels)
     if (kernel.mode == Mode::Generic)
@@ -159,7 +159,7 @@ Functions Program::leaderCode() const {
   return code;
 }
 
-Functions Program::concurrentCode() const {
+Functions RegionGraph::concurrentCode() const {
   Functions roots;
   for (Function &function : module)
     if (function.hasKernelCallingConv())
@@ -172,7 +172,7 @@ Functions Program::concurrentCode() const {
   return reachableFrom(roots.getArrayRef());
 }
 
-const Region *Program::regionCapturing(const StoreInst &store) const {
+const Region *RegionGraph::regionCapturing(const StoreInst &store) const {
   return capturing_.lookup(&store);
 }
 

@@ -8,7 +8,7 @@
 
 namespace opencuda::migrate {
 
-/// Indexes into Program::functions and Program::variables.
+/// Indexes into CudaProgram::functions and CudaProgram::variables.
 using FunctionId = unsigned;
 using VariableId = unsigned;
 
@@ -218,7 +218,7 @@ struct Variable {
 };
 
 /// Each fact stands once, however many sources, passes, instantiations and expansions show it.
-struct Program {
+struct CudaProgram {
   /// What its executable is called.
   std::string name;
   bool hasMain = false;

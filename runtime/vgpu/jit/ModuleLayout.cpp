@@ -1,4 +1,4 @@
-#include "runtime/vgpu/jit/Program.h"
+#include "runtime/vgpu/jit/ModuleLayout.h"
 
 #include "runtime/vgpu/jit/Abi.h"
 
@@ -30,7 +30,7 @@ CallOperands::CallOperands(const ptx::Instruction &call) {
   takeList(arguments);
 }
 
-Program::Program(std::unique_ptr<ptx::Module> module)
+ModuleLayout::ModuleLayout(std::unique_ptr<ptx::Module> module)
     : module_(std::move(module)), uses_(module_->functions.size()),
       firstFunctionAddress_(nextFunctionAddress.fetch_add(functionSpacing * uses_.size())) {
   for (const ptx::Function &function : module_->functions)
@@ -42,7 +42,7 @@ Program::Program(std::unique_ptr<ptx::Module> module)
         uses_[relocation.target.function->index].addressTaken = true;
 }
 
-void Program::recordUses(const ptx::Function &function, const ptx::Instruction &instruction) {
+void ModuleLayout::recordUses(const ptx::Function &function, const ptx::Instruction &instruction) {
   Uses &uses = uses_[function.index];
   const ptx::Operand *callee = nullptr;
   if (instruction.opcode == "call") {
@@ -64,7 +64,7 @@ void Program::recordUses(const ptx::Function &function, const ptx::Instruction &
     });
 }
 
-void Program::findFunctions(const ptx::Function &kernel, KernelPlan &plan) const {
+void ModuleLayout::findFunctions(const ptx::Function &kernel, KernelPlan &plan) const {
   std::vector<bool> reached(uses_.size());
   const auto reach = [&](const ptx::Function &function) {
     if (!reached[function.index])
@@ -92,7 +92,7 @@ void Program::findFunctions(const ptx::Function &kernel, KernelPlan &plan) const
   }
 }
 
-void Program::layOutVariables(KernelPlan &plan) const {
+void ModuleLayout::layOutVariables(KernelPlan &plan) const {
   const auto append = [&](const ptx::Variable &variable, std::size_t &end) {
     plan.offsets[&variable] = alignUp(end, variable.align);
     end = plan.offsets[&variable] + variable.bytes;
@@ -129,7 +129,7 @@ void Program::layOutVariables(KernelPlan &plan) const {
     plan.offsets[variable] = plan.dynamicSharedOffset;
 }
 
-KernelPlan Program::plan(const ptx::Function &kernel) const {
+KernelPlan ModuleLayout::plan(const ptx::Function &kernel) const {
   KernelPlan plan;
   findFunctions(kernel, plan);
   layOutVariables(plan);
@@ -138,16 +138,16 @@ KernelPlan Program::plan(const ptx::Function &kernel) const {
   return plan;
 }
 
-void Program::place(const ptx::Variable &variable, std::uint64_t address) {
+void ModuleLayout::place(const ptx::Variable &variable, std::uint64_t address) {
   addresses_[&variable] = address;
 }
 
-std::optional<std::uint64_t> Program::addressOf(const ptx::Variable &variable) const {
+std::optional<std::uint64_t> ModuleLayout::addressOf(const ptx::Variable &variable) const {
   const auto found = addresses_.find(&variable);
   return found == addresses_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::pair<std::uint64_t, std::size_t> Program::constantRange() const {
+std::pair<std::uint64_t, std::size_t> ModuleLayout::constantRange() const {
   std::uint64_t begin = -1;
   std::uint64_t end = 0;
   for (const auto &[variable, address] : addresses_)
@@ -158,7 +158,7 @@ std::pair<std::uint64_t, std::size_t> Program::constantRange() const {
   return {begin, end - std::min(begin, end)};
 }
 
-std::uint64_t Program::addressOf(const ptx::Function &function) const {
+std::uint64_t ModuleLayout::addressOf(const ptx::Function &function) const {
   return firstFunctionAddress_ + functionSpacing * function.index;
 }
 

@@ -1,4 +1,4 @@
-#include "driver/lint/model/Program.h"
+#include "driver/lint/model/CodeTree.h"
 
 #include <set>
 
@@ -32,7 +32,7 @@ bool Node::isTargetRegion() const {
   return isDirective("target") && !isDirective("data") && !isDirective("update");
 }
 
-std::vector<const Node *> Program::nodesOf(Node::Kind kind) const {
+std::vector<const Node *> CodeTree::nodesOf(Node::Kind kind) const {
   std::vector<const Node *> found;
   for (const Node &node : nodes)
     if (node.is(kind) && node.function && !node.function->isLibrary)

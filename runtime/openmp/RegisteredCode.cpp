@@ -1,4 +1,4 @@
-#include "runtime/openmp/Program.h"
+#include "runtime/openmp/RegisteredCode.h"
 
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
@@ -14,7 +14,7 @@
 namespace opencuda::openmp {
 namespace {
 
-using Programs = std::map<const OpenMPModule *, std::unique_ptr<Program>>;
+using Programs = std::map<const OpenMPModule *, std::unique_ptr<RegisteredCode>>;
 
 struct Registry {
   /// Constructors take it under the dynamic linker's lock, so it is never held for long.
@@ -38,7 +38,7 @@ void keepLoaded(const void *address) {
     dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-void announce(Program *program) {
+void announce(RegisteredCode *program) {
   struct Announcement {
     std::string carrier;
     DeviceImage image;
@@ -87,7 +87,7 @@ std::shared_lock<std::shared_mutex> enterLibomptarget() {
 OPENCUDA_EXPORT void __opencuda_register_openmp(const OpenMPModule *module) {
   if (module->version != OpenMPModule::currentVersion)
     fail("this program was built by a newer OpenCUDA than its libopencuda-omp.so.1");
-  auto program = std::make_unique<Program>(*module);
+  auto program = std::make_unique<RegisteredCode>(*module);
   if (std::ranges::any_of(program->entries, &Entry::requiresHostMemory))
     registry().isHostMemoryRequired = true;
   const std::scoped_lock lock(registry().waitingMutex);

@@ -70,9 +70,9 @@ struct Kernel {
   std::vector<llvm::CallInst *> teamCallsOf(llvm::StringRef name) const;
 };
 
-class Program {
+class RegionGraph {
 public:
-  explicit Program(llvm::Module &module);
+  explicit RegionGraph(llvm::Module &module);
 
   /// All that `roots` may call, themselves included, short of entering a parallel region.
   Functions reachableFrom(llvm::ArrayRef<llvm::Function *> roots) const;
@@ -122,11 +122,11 @@ bool hasLoneDistribute(const Kernel &kernel);
 // The steps, in the order in which they run.
 void recoverLocals(llvm::Module &module);
 void lowerTasks(llvm::Module &module);
-void chooseModes(Program &program);
+void chooseModes(RegionGraph &program);
 /// Returns the functions in which each thread of a team takes memory from the heap.
-Functions placeLocalVariables(const Program &program);
-void rescheduleDistributeLoops(const Program &program);
-void lowerRegions(const Program &program);
+Functions placeLocalVariables(const RegionGraph &program);
+void rescheduleDistributeLoops(const RegionGraph &program);
+void lowerRegions(const RegionGraph &program);
 void passThreadState(llvm::Module &module);
 
 } // namespace opencuda::codegen::openmp

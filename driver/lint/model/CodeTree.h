@@ -155,7 +155,7 @@ struct Function {
   bool isOpen() const { return body && !isLibrary && !isVirtual; }
 };
 
-struct Program {
+struct CodeTree {
   std::deque<Function> functions;
   std::deque<Variable> variables;
   std::deque<Node> nodes;

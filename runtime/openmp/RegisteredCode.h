@@ -9,8 +9,8 @@
 
 namespace opencuda::openmp {
 
-struct Program {
-  explicit Program(const OpenMPModule &module)
+struct RegisteredCode {
+  explicit RegisteredCode(const OpenMPModule &module)
       : fatBinary(module.fatbin), entries(module.entriesBegin, module.entriesEnd) {}
 
   loader::FatBinary fatBinary;
