@@ -9,6 +9,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include <set>
+
 namespace opencuda::migrate {
 namespace {
 
@@ -17,14 +19,31 @@ using llvm::ArrayRef;
 using llvm::StringRef;
 
 constexpr const char *head = R"(# The {0} translation of {1}.
-#   make{3}
+#   make{2}
 #   make clean
-
-PROGRAM := {4}
-BUILD ?= {5}
-SOURCES := {2}
-OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 )";
+
+constexpr const char *environmentGuard = R"(
+# Only the command line sets these. In the environment, such names belong to something else.
+$(foreach name,{0},\
+  $(if $(filter environment%,$(origin $(name))),$(eval override undefine $(name))))
+)";
+
+constexpr const char *names = R"(
+override PROGRAM := {0}
+BUILD ?= {1}
+ifneq ($(words $(BUILD)),1)
+$(error BUILD must name one folder, with no space in its path)
+endif
+override PRODUCTS :=
+override SOURCES := {2}
+override OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
+)";
+
+/// What make and compilers usually take from the environment, and where tools are installed.
+constexpr StringRef usualVariables[] = {"CC",       "CXX",       "CFLAGS",         "CPPFLAGS",
+                                        "CXXFLAGS", "LDFLAGS",   "LDLIBS",         "MAKE",
+                                        "HOME",     "ROCM_PATH", "XDG_CACHE_HOME", "XDG_DATA_HOME"};
 
 constexpr StringRef programGoals = R"(
 .PHONY: all run clean
@@ -42,9 +61,14 @@ run: all
 	@echo "There is nothing to run: no source has a main function." >&2; exit 1
 )";
 
-constexpr StringRef cleanGoal = R"(
+constexpr const char *cleanGoal = R"(
+# Any other folder may hold files that are not ours, so it loses only what the rules name.
 clean:
-	rm -rf $(BUILD)
+ifeq ($(BUILD),{0})
+	rm -rf {0}
+else
+	rm -f $(OBJECTS) $(OBJECTS:.o=.d) $(addprefix $(BUILD)/,$(PROGRAM) $(PRODUCTS))
+endif
 
 # Whether this machine can build the program, and run it.
 .PHONY: tools device
@@ -111,21 +135,39 @@ std::string variables(const Translation &translation, const CudaProgram &program
   return text;
 }
 
+/// All that a Makefile reads, but for the usual ones. A new rule thus cannot forget one.
+std::set<StringRef> ownVariablesIn(StringRef text) {
+  std::set<StringRef> found;
+  for (const StringRef start : {"$(", "ifdef "})
+    for (const StringRef rest : llvm::drop_begin(llvm::split(text, start)))
+      found.insert(
+          rest.take_while([](char letter) { return llvm::isUpper(letter) || letter == '_'; }));
+  std::erase_if(found, [](StringRef name) {
+    return name.empty() || llvm::is_contained(usualVariables, name);
+  });
+  return found;
+}
+
 std::string makefile(const Translation &translation, const CudaProgram &program,
                      const Target &target, ArrayRef<std::string> linkFlags, StringRef rules) {
   std::vector<StringRef> sources;
   for (const OutputFile &file : translation.files)
     if (file.compiledLike)
       sources.emplace_back(file.path);
-  std::string text =
-      llvm::formatv(head, target.title, program.name, llvm::join(sources, " "),
-                    program.hasMain ? "\n#   make run [ARGS=...]" : "",
-                    besideFolders(program.name, translation), besideFolders("build", translation));
+  const std::string build = besideFolders("build", translation);
+  std::string text = llvm::formatv(names, besideFolders(program.name, translation), build,
+                                   llvm::join(sources, " "));
   text += variables(translation, program, linkFlags);
   if (rules.contains("$(OPENCUDA)"))
     text += "TRANSLATOR := " + wordsForMake({thisProgram()}) +
             "\nOPENCUDA ?= $(if $(shell command -v $(TRANSLATOR)),$(TRANSLATOR),opencuda)\n";
-  return (text + (program.hasMain ? programGoals : libraryGoals) + cleanGoal + rules).str();
+  text +=
+      ((program.hasMain ? programGoals : libraryGoals) + llvm::formatv(cleanGoal, build) + rules)
+          .str();
+  return llvm::formatv(head, target.title, program.name,
+                       program.hasMain ? "\n#   make run [ARGS=...]" : "")
+             .str() +
+         llvm::formatv(environmentGuard, llvm::join(ownVariablesIn(text), " ")).str() + text;
 }
 
 } // namespace
@@ -180,7 +222,7 @@ llvm::Error addBuildFiles(Translation &translation, const CudaProgram &program,
 
 OutputFile makefileOfFolders(ArrayRef<std::string> folders) {
   return {.path = "Makefile",
-          .text = "# Each program has a folder and a Makefile of its own.\nPROGRAMS := " +
+          .text = "# Each program has a folder and a Makefile of its own.\noverride PROGRAMS := " +
                   llvm::join(folders, " ") + R"(
 
 .PHONY: all run clean

@@ -5,6 +5,7 @@ CFLAGS ?= -O2
 override LDLIBS += -lOpenCL -pthread
 ENVIRONMENT = POCL_CACHE_DIR="$${POCL_CACHE_DIR:-$(abspath $(BUILD))/pocl}"
 OLD_STANDARDS = $(foreach year,98 03 0x 11 1y 14,-std=c++$(year) -std=gnu++$(year))
+override PRODUCTS := ocl.o kernel_source.cpp
 HELPER = $(wildcard opencuda/ocl_*.cpp)
 
 $(BUILD)/$(PROGRAM): $(OBJECTS) $(BUILD)/ocl.o

@@ -26,9 +26,9 @@ HOSTCXX ?= $(if $(shell command -v $(OPENCUDA)),$(OPENCUDA) -fno-openmp,nvcc)
 CXXFLAGS ?= -O2 -fwrapv
 
 tools:
-	@test -n "$(RUSTC)" || { echo "No rustc has both llvm-tools and rust-src or the $(TARGET) target: run 'rustup component add llvm-tools rust-src', or set RUSTC." >&2; exit 1; }
-	@test -n "$(LIBDEVICE)" || { echo "CUDA's libdevice.10.bc was not found: set CUDA_HOME or LIBDEVICE." >&2; exit 1; }
-	@command -v $(firstword $(HOSTCXX)) >/dev/null || { echo "Neither opencuda nor nvcc was found: set HOSTCXX." >&2; exit 1; }
+	@test -n "$(RUSTC)" || { echo "No rustc has both llvm-tools and rust-src or the $(TARGET) target: run 'rustup component add llvm-tools rust-src', or give RUSTC=... to make." >&2; exit 1; }
+	@test -n "$(LIBDEVICE)" || { echo "CUDA's libdevice.10.bc was not found: set CUDA_HOME, or give LIBDEVICE=... to make." >&2; exit 1; }
+	@command -v $(firstword $(HOSTCXX)) >/dev/null || { echo "Neither opencuda nor nvcc was found: give HOSTCXX=... to make." >&2; exit 1; }
 
 # A toolchain that lacks the target gets its `core` built once, for all programs.
 ifeq ($(shell test -d "$(RUST_LIB)/$(TARGET)" || echo missing),missing)
@@ -77,6 +77,8 @@ EMBEDDED := $(BUILD)/opencuda/rust_kernels.cpp.o
 $(EMBEDDED): $(BUILD)/kernels.ptx $(wildcard opencuda/rust_*)
 $(EMBEDDED): SOURCE_FLAGS := -DKERNELS_PTX='"$(BUILD)/kernels.ptx"'
 all: $(EMBEDDED)
+override PRODUCTS := libkernels.a $(addprefix kernels.,bc ptx ptx.bc ptx.plain) \
+  $(addprefix opencuda/rust_kernels.cpp.,o d)
 
 $(BUILD)/$(PROGRAM): $(OBJECTS) $(EMBEDDED)
 	$(HOSTCXX) $(LDFLAGS) $^ $(LDLIBS) $$("$(LLVM)/llvm-nm" -u $^ | grep -q ' cu[A-Z]' && echo -lcuda) -o $@

@@ -31,7 +31,7 @@ $(BUILD)/%.o: % | tools
 .PHONY: tools device
 tools:
 	@command -v $(SYCLCXX) >/dev/null || \
-	  { echo "no SYCL compiler: put DPC++'s icpx on the PATH, or set SYCLCXX" >&2; exit 1; }
+	  { echo "no SYCL compiler: put DPC++'s icpx on the PATH, or give SYCLCXX=... to make" >&2; exit 1; }
 
 device:
 	@! test -x $(SYCL_ROOT)/bin/sycl-ls || $(SYCL_ROOT)/bin/sycl-ls 2>/dev/null | grep -q '^\[' || \

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# No inherited variable decides what a migrated program's Makefile deletes or runs.
+# shellcheck source=tests/cli/migrate/sources.bash
+source "$(dirname "$0")/sources.bash"
+
+write_program job.cu
+printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >trap
+chmod +x trap
+mkdir mine
+echo precious | tee mine/data >mine/job
+
+for target in hip opencl sycl rust; do
+  succeeds opencuda migrate -i job.cu -o out -t $target
+  # Every name that the Makefile has, but for make's own and the usual ones.
+  mapfile -t names < <(grep -oE '\b[A-Z][A-Z_]+\b' out/$target/Makefile | sort -u |
+    grep -vxE 'CC|CXX|(C|CPP|CXX|LD)FLAGS|LDLIBS|MAKE|HOME|PATH|ROCM_PATH|XDG_.*')
+  for value in "$PWD/trap" "$PWD/mine"; do
+    for overriding in "" --environment-overrides; do
+      succeeds env "${names[@]/%/=$value}" make $overriding -s -C out/$target clean
+      succeeds env "${names[@]/%/=$value}" make $overriding --dry-run -C out/$target run
+      omits "$value"
+    done
+  done
+  [[ -e mine/data && -e mine/job && -e trap && ! -e ran ]] || fail "$target obeyed the environment"
+done
+
+# A folder that the command line names loses only what was built there.
+succeeds make -s -C out/hip run BUILD="$PWD/mine" LAUNCHER="$PWD/trap"
+[[ -e ran ]] || fail "LAUNCHER was not used"
+succeeds make -s -C out/hip clean BUILD="$PWD/mine"
+[[ $(ls mine) == data ]] || fail "after make clean: $(ls mine)"
+fails make -s -C out/hip clean BUILD="mine two"
+prints "BUILD must name one folder"
+
+succeeds make -s -C out/hip
+succeeds make -s -C out/hip clean
+[[ ! -e out/hip/build ]] || fail "the default folder was not removed"
