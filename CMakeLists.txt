@@ -22,11 +22,15 @@ add_subdirectory(driver)
 add_subdirectory(tools)
 add_subdirectory(packaging)
 
+# All that is installed. `make` and `make install` build this, and the tests need no more of it.
+opencuda_collect_targets(product_targets base targets offload runtime driver tools packaging)
+add_custom_target(product DEPENDS ${product_targets})
+
 if(OPENCUDA_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(benchmarks)
 endif()
 
-install(FILES README.md LICENSE DESTINATION share/doc/opencuda)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/opencuda)
 install(DIRECTORY docs/ DESTINATION share/doc/opencuda/docs)

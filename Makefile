@@ -12,7 +12,7 @@ ctest = ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-
 .NOTPARALLEL:
 
 all: configure
-	$(build) offload/all runtime/all tools/all
+	$(build) product
 
 configure:
 	@scripts/setup.sh build
