@@ -3,7 +3,6 @@
 find_package(Threads REQUIRED)
 
 find_library(OPENCUDA_LLVM_LIBRARY LLVM PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
-find_library(OPENCUDA_CLANG_LIBRARY clang-cpp PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT_PATH REQUIRED)
 find_library(OPENCUDA_ZSTD_LIBRARY zstd REQUIRED)
 find_library(OPENCUDA_LZ4_LIBRARY lz4 REQUIRED)
 find_library(OPENCUDA_ZIP_LIBRARY zip REQUIRED)
@@ -28,8 +27,16 @@ add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${OPENCUDA_LLVM_ROOT}/include)
 target_link_libraries(llvm INTERFACE ${OPENCUDA_LLVM_LIBRARY})
 
+# Clang is linked statically, which lets driver/mend replace its functions. lld takes the archives in
+# any order.
 add_library(clang INTERFACE)
-target_link_libraries(clang INTERFACE ${OPENCUDA_CLANG_LIBRARY} llvm)
+foreach(part Analysis AnalysisLifetimeSafety APINotes AST ASTMatchers Basic CodeGen CrossTU Driver
+    Edit ExtractAPI Format Frontend FrontendTool Index InstallAPI Lex Options Parse Rewrite
+    RewriteFrontend Sema Serialization StaticAnalyzerCheckers StaticAnalyzerCore
+    StaticAnalyzerFrontend Support Tooling ToolingCore ToolingInclusions)
+  target_link_libraries(clang INTERFACE ${OPENCUDA_LLVM_ROOT}/lib/libclang${part}.a)
+endforeach()
+target_link_libraries(clang INTERFACE llvm)
 
 # NVIDIA's declarations where there are any, so that the compiler checks our signatures against theirs.
 add_library(cuda_headers INTERFACE)

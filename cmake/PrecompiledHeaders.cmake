@@ -23,6 +23,12 @@ opencuda_header_set(ir HEADERS ${support} llvm/IR/IRBuilder.h llvm/IR/Module.h U
 opencuda_header_set(ast USES llvm
   HEADERS ${support} clang/AST/ASTContext.h clang/AST/Attr.h clang/Frontend/CompilerInstance.h
     clang/Sema/Sema.h)
+# A mend works on Clang's private state. One whose signature differs from that of the function that
+# it replaces would be a mere overload, and has no prototype.
+set(OPENCUDA_MEND_OPTIONS -fno-access-control -Wmissing-prototypes)
+opencuda_header_set(mend USES llvm OPTIONS ${OPENCUDA_MEND_OPTIONS}
+  HEADERS ${support} clang/AST/StmtOpenMP.h clang/Frontend/CompilerInstance.h clang/Sema/Lookup.h
+    clang/Sema/SemaOpenMP.h llvm/IR/IRBuilder.h)
 if(OPENCUDA_TESTS)
   find_package(GTest REQUIRED)
   opencuda_header_set(test HEADERS ${standard} gmock/gmock.h USES GTest::gmock OPTIONS -O0)
@@ -33,6 +39,8 @@ function(opencuda_precompile_for target)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   if(folder MATCHES "^tests/unit")
     set(headers test)
+  elseif(folder MATCHES "^driver/mend")
+    set(headers mend)
   elseif(folder MATCHES "^driver/(frontend|lint)|^tools/migrate/analysis")
     set(headers ast)
   elseif(folder MATCHES "^(driver|tools)")

@@ -1,3 +1,3 @@
-foreach(part support toolkit options lint plan frontend diagnostics compile nvcc)
+foreach(part support toolkit options lint plan mend frontend diagnostics compile nvcc)
   add_subdirectory(${part})
 endforeach()

@@ -101,8 +101,7 @@ build)
   need clang-22 $llvm/bin/clang
   need lld-22 $llvm/bin/ld.lld
   need llvm-22-dev $llvm/include/llvm/IR/Module.h
-  need libclang-22-dev $llvm/include/clang/AST/AST.h
-  need libclang-cpp22-dev $llvm/lib/libclang-cpp.so
+  need libclang-22-dev $llvm/lib/libclangSema.a
   need libclang-rt-22-dev $llvm/lib/clang/22/lib/linux/libclang_rt.asan-x86_64.a
   need libomp-22-dev $llvm/lib/libomp.so
   need liboffload-22-dev $llvm/lib/libomptarget.so

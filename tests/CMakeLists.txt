@@ -10,7 +10,8 @@ add_subdirectory(nesting)
 # Behaviour tests are found by folder; docs/development.md describes both kinds.
 set(environment
   OPENCUDA_BUILD=${PROJECT_BINARY_DIR}
-  OPENCUDA_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+  OPENCUDA_CACHE=${PROJECT_BINARY_DIR}/test-cache
+  OPENCUDA_VERIFY_IR=1)
 
 file(GLOB programs CONFIGURE_DEPENDS LIST_DIRECTORIES true
   RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} programs/*/*)

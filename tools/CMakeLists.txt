@@ -4,7 +4,9 @@ endforeach()
 
 add_executable(opencuda main.cpp)
 target_link_libraries(opencuda PRIVATE compile deploy editor inspect lint migrate nvcc run)
-set_target_properties(opencuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# A plugin of Clang's (-fplugin) finds Clang's functions in this program.
+set_target_properties(opencuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+  ENABLE_EXPORTS ON)
 install(TARGETS opencuda)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

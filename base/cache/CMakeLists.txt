@@ -1,1 +1,1 @@
-opencuda_library(cache SOURCES Folder.cpp USES llvm)
+opencuda_library(cache SOURCES Cache.cpp USES llvm)

@@ -11,6 +11,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/TimeProfiler.h>
 
 namespace opencuda {
 namespace {
@@ -28,14 +29,15 @@ llvm::Expected<Attempt> attempt(const step::Assemble &step, const std::string &t
                                 const std::string &output) {
   Command command = step.assembler;
   command.insert(command.end(), {"-arch=" + target, "-o", output, step.ptx});
-  const std::string logFile = step.ptx + ".log";
-  auto status = runCommand(command, logFile);
-  if (!status)
-    return status.takeError();
-  auto log = readFile(logFile);
-  if (!log)
-    return log.takeError();
-  return Attempt{*status == 0, std::move(*log)};
+  const llvm::TimeTraceScope timing("ptxas", target);
+  auto result = runCaptured(command);
+  if (!result)
+    return result.takeError();
+  if (result->status < 0)
+    llvm::reportFatalInternalError(llvm::Twine("'") + command.front() +
+                                   "' failed: " + result->errors);
+  llvm::outs() << result->output;
+  return Attempt{result->status == 0, std::move(result->errors)};
 }
 
 /// The newest version that the log asks for, as in "requires PTX ISA .version 8.3 or later".

@@ -1,3 +1,4 @@
 opencuda_library(compile
-  SOURCES Assemble.cpp Compile.cpp JobSlots.cpp MessageLog.cpp Scheduler.cpp Steps.cpp
+  SOURCES Assemble.cpp Compile.cpp Crash.cpp JobSlots.cpp MessageLog.cpp Reproducer.cpp
+          Scheduler.cpp Steps.cpp Temporaries.cpp TimeTrace.cpp
   USES diagnostics frontend codegen)

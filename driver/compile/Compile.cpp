@@ -1,9 +1,12 @@
 // Command line, then checks, then a plan, then its execution.
 #include "driver/compile/Compile.h"
 
+#include "driver/compile/Reproducer.h"
 #include "driver/compile/Scheduler.h"
+#include "driver/compile/Temporaries.h"
 #include "driver/diagnostics/Capture.h"
 #include "driver/frontend/Frontend.h"
+#include "driver/mend/Mends.h"
 #include "driver/options/Flags.h"
 #include "driver/plan/DeviceJobs.h"
 #include "driver/support/Errors.h"
@@ -64,7 +67,7 @@ Expected<std::vector<PlannedSource>> planSources(BuildContext &context, Plan &pl
     text.leadingHeaders = findLeadingHeaders(text.text);
     // Every pass reads the source, and a pipe can be read only once.
     if (!llvm::sys::fs::is_regular_file(source.path) || source.path == "-") {
-      text.path = context.scratchFile(llvm::Twine(index) + ".input");
+      text.path = context.copyOfSource(index);
       if (Error error = writeFile(text.path, text.text))
         return error;
     }
@@ -100,9 +103,9 @@ void printPlan(const Plan &plan, bool links) {
                     "pack, register, and link again\n";
 }
 
-Error planAndRun(BuildContext &context, std::vector<std::string> texts, Scheduler &scheduler) {
+Error planAndRun(BuildContext &context, std::vector<std::string> texts, Plan &plan,
+                 Scheduler &scheduler) {
   const Invocation &invocation = context.invocation;
-  Plan plan;
   auto sources = planSources(context, plan, std::move(texts));
   if (Error error = sources ? checkOutputs(invocation, plan) : sources.takeError())
     return error;
@@ -128,9 +131,39 @@ Error planAndRun(BuildContext &context, std::vector<std::string> texts, Schedule
   return links ? finishLink(link, scheduler) : Error::success();
 }
 
+Error offerReproducer(const BuildContext &context, const Plan &plan) {
+  auto archive = writeReproducer(context, plan);
+  if (!archive)
+    return archive.takeError();
+  llvm::errs()
+      << "opencuda: note: to report the crash, attach " << *archive
+      << "\n  it holds your sources and headers, and reproduce.sh, which repeats the build\n";
+  return Error::success();
+}
+
+/// What was asked for beside the output is written even if the build fails, when it helps most.
+Error runAndTrace(BuildContext &context, std::vector<std::string> texts,
+                  const DeferredSignals &signals) {
+  const Invocation &invocation = context.invocation;
+  const Tracing &tracing = invocation.tracing;
+  TimeTrace timeTrace(invocation, context.scratch);
+  Scheduler scheduler(signals, context.scratch, invocation.jobs, invocation.verbose,
+                      tracing.timeTrace ? &timeTrace : nullptr);
+  Plan plan;
+  Error result = planAndRun(context, std::move(texts), plan, scheduler);
+  if (!tracing.keepFolder.empty())
+    result = joinErrors(std::move(result), keepTemporaries(context));
+  if (scheduler.sawCrash() && tracing.writesReproducer)
+    result = joinErrors(std::move(result), offerReproducer(context, plan));
+  return joinErrors(std::move(result), timeTrace.write());
+}
+
 Error build(const Invocation &invocation) {
-  if (Error error = checkInputs(invocation))
+  if (Error error = joinErrors(checkInputs(invocation), mend::checkSkipList()))
     return error;
+  // Every job is a fork of this process.
+  if (Error error = codegen::useLlvmOptions(invocation.llvmOptions))
+    return usageError(toString(std::move(error)));
   auto toolkit = chooseToolkit(invocation);
   if (Error error = toolkit ? checkToolkit(*toolkit, invocation) : toolkit.takeError())
     return error;
@@ -147,8 +180,7 @@ Error build(const Invocation &invocation) {
     return scratch.takeError();
   BuildContext context{invocation, Installation::ofThisProgram(), std::move(*toolkit),
                        std::move(*archs), scratch->path()};
-  Scheduler scheduler(signals, scratch->path(), invocation.jobs, invocation.verbose);
-  return planAndRun(context, std::move(*texts), scheduler);
+  return runAndTrace(context, std::move(*texts), signals);
 }
 
 int buildWithJsonDiagnostics(Invocation invocation) {

@@ -13,6 +13,7 @@ using llvm::StringRef;
 struct Piece {
   StringRef key;
   std::string text;
+  bool isFramed = false;
 };
 
 /// Text from other tools: a message is a line with the indented or quoted lines that follow it.
@@ -37,7 +38,7 @@ std::vector<Piece> splitMessages(StringRef printed) {
     if (key.empty() && !pieces.empty())
       pieces.back().text += text;
     else if (!frame.empty())
-      pieces.push_back({key, text.str()});
+      pieces.push_back({key, text.str(), /*isFramed=*/true});
     printed = rest;
   }
   return pieces;
@@ -48,8 +49,16 @@ std::vector<Piece> splitMessages(StringRef printed) {
 void MessageLog::add(const Job &job, StringRef printed) {
   if (job.arch)
     archsOf_[job.subject].insert(*job.arch);
-  for (const Piece &piece : splitMessages(printed))
-    addMessage(job, piece.key, piece.text);
+  const bool printsFreely = job.printsFreely();
+  std::string unmerged;
+  for (const Piece &piece : splitMessages(printed)) {
+    if (printsFreely && !piece.isFramed)
+      unmerged += piece.text;
+    else
+      addMessage(job, piece.key, piece.text);
+  }
+  if (!unmerged.empty())
+    messages_.push_back({.text = "; " + job.title() + "\n" + unmerged, .onHost = true});
 }
 
 void MessageLog::addMessage(const Job &job, StringRef key, StringRef text) {

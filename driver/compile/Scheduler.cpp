@@ -1,5 +1,6 @@
 #include "driver/compile/Scheduler.h"
 
+#include "driver/compile/Crash.h"
 #include "driver/compile/Steps.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
@@ -8,7 +9,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,15 +44,13 @@ bool DeferredSignals::waitForChild(bool briefly) const {
 }
 
 Scheduler::Scheduler(const DeferredSignals &signals, std::string scratch, unsigned width,
-                     bool verbose)
-    : signals_(signals), scratch_(std::move(scratch)), slots_(width), verbose_(verbose) {}
-
-std::string Scheduler::logFile(JobId id) const {
-  return joinPath(scratch_, "job" + llvm::Twine(id) + ".log");
-}
+                     bool verbose, TimeTrace *timeTrace)
+    : signals_(signals), scratch_(std::move(scratch)), slots_(width), verbose_(verbose),
+      timeTrace_(timeTrace) {}
 
 llvm::Error Scheduler::run(const Plan &plan) {
   states_.assign(plan.jobs.size(), State::Waiting);
+  printed_.assign(plan.jobs.size(), "");
   for (startReadyJobs(plan); !running_.empty(); startReadyJobs(plan)) {
     if (!signals_.waitForChild(slots_.mayGrow(running_.size()))) {
       stopAll();
@@ -85,45 +83,53 @@ void Scheduler::startReadyJobs(const Plan &plan) {
 void Scheduler::start(const Job &job, JobId id) {
   if (verbose_)
     llvm::errs() << "job " << id << ": " << job.describe();
-  const int log = open(logFile(id).c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  const pid_t child = log < 0 ? -1 : fork();
-  if (child == 0) {
-    // A group of its own, so that one signal also stops the tools that it has started.
-    setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    signal(SIGTTOU, SIG_IGN);
-    signals_.restore();
-    setenv("TMPDIR", scratch_.c_str(), 1);
-    dup2(log, STDERR_FILENO);
-    preferHugePages();
-    const int status = report(runSteps(job.steps));
-    llvm::outs().flush();
-    _exit(status);
+  states_[id] = State::Failed;
+  auto errors = Capture::create();
+  if (!errors) {
+    report(errors.takeError());
+    return;
   }
+  if (timeTrace_)
+    timeTrace_->expect(job);
+  const pid_t child = fork();
+  if (child == 0)
+    runInChild(job, *errors);
   if (child < 0) {
     report(failure("cannot start a job: " + llvm::errnoAsErrorCode().message()));
-    states_[id] = State::Failed;
-  } else {
-    setpgid(child, child);
-    states_[id] = State::Running;
-    running_[child] = id;
+    return;
   }
-  close(log);
+  setpgid(child, child);
+  states_[id] = State::Running;
+  running_.emplace(child, Running{id, std::move(*errors)});
+}
+
+void Scheduler::runInChild(const Job &job, const Capture &errors) const {
+  // A group of its own, so that one signal also stops the tools that it has started.
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  signal(SIGTTOU, SIG_IGN);
+  signals_.restore();
+  setenv("TMPDIR", scratch_.c_str(), 1);
+  errors.replace(STDERR_FILENO);
+  preferHugePages();
+  reportCrashes();
+  const auto work = [&] { return runSteps(job.steps); };
+  const int status = report(timeTrace_ ? timeTrace_->record(job, work) : work());
+  llvm::outs().flush();
+  _exit(status);
 }
 
 void Scheduler::reap(const Plan &plan) {
   std::erase_if(running_, [&](const auto &entry) {
-    const auto [child, id] = entry;
+    const auto &[child, job] = entry;
     int status = 0;
     if (waitpid(child, &status, WNOHANG) != child)
       return false;
-    states_[id] = status == 0 ? State::Done : State::Failed;
+    states_[job.id] = status == 0 ? State::Done : State::Failed;
+    std::string &printed = printed_[job.id] = job.errors.text();
     if (WIFSIGNALED(status)) {
-      std::error_code ignored;
-      llvm::raw_fd_ostream(logFile(id), ignored, llvm::sys::fs::OF_Append)
-          << "opencuda: error: the compiler was stopped by a signal ("
-          << strsignal(WTERMSIG(status)) << ") while working on '" << plan.jobs[id].subject
-          << "'\n";
+      printed = withCrashWorded(printed, WTERMSIG(status), plan.jobs[job.id].subject);
+      sawCrash_ |= isCrash(WTERMSIG(status));
     }
     return true;
   });
@@ -132,9 +138,9 @@ void Scheduler::reap(const Plan &plan) {
 void Scheduler::stopAll() {
   // As the reaper of orphans we can wait for the tools too, before their folder is removed.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  for (const auto &[child, id] : running_)
+  for (const auto &[child, job] : running_)
     kill(-child, SIGKILL);
-  for (const auto &[child, id] : running_)
+  for (const auto &[child, job] : running_)
     while (waitpid(-child, nullptr, 0) > 0) {
     }
   running_.clear();
@@ -144,8 +150,7 @@ llvm::Error Scheduler::conclude(const Plan &plan) {
   llvm::Error result = llvm::Error::success();
   for (const auto &[id, job] : llvm::enumerate(plan.jobs)) {
     if (states_[id] == State::Done || states_[id] == State::Failed)
-      if (const auto printed = llvm::MemoryBuffer::getFile(logFile(id)))
-        log_.add(job, (*printed)->getBuffer());
+      log_.add(job, printed_[id]);
     if (states_[id] == State::Failed)
       result = joinErrors(std::move(result), alreadyReported());
     else if (states_[id] == State::Done)

@@ -4,6 +4,7 @@
 
 #include "driver/compile/JobSlots.h"
 #include "driver/compile/MessageLog.h"
+#include "driver/compile/TimeTrace.h"
 
 #include <csignal>
 
@@ -29,29 +30,41 @@ private:
 class Scheduler {
 public:
   /// `width` is how many jobs run at once; 0 is one for each core.
-  Scheduler(const DeferredSignals &signals, std::string scratch, unsigned width, bool verbose);
+  Scheduler(const DeferredSignals &signals, std::string scratch, unsigned width, bool verbose,
+            TimeTrace *timeTrace = nullptr);
 
   /// Runs every job whose inputs could be made, prints their messages and publishes the outputs
   /// of those that succeeded.
   llvm::Error run(const Plan &plan);
 
+  bool sawCrash() const { return sawCrash_; }
+
 private:
+  struct Running {
+    JobId id;
+    Capture errors;
+  };
+
   enum class State { Waiting, Running, Done, Skipped, Failed, Abandoned };
 
   void startReadyJobs(const Plan &plan);
   void start(const Job &job, JobId id);
+  [[noreturn]] void runInChild(const Job &job, const Capture &errors) const;
   void reap(const Plan &plan);
   void stopAll();
   llvm::Error conclude(const Plan &plan);
-  std::string logFile(JobId id) const;
 
   const DeferredSignals &signals_;
   std::string scratch_;
   JobSlots slots_;
   bool verbose_;
+  TimeTrace *timeTrace_;
 
   std::vector<State> states_;
-  std::map<pid_t, JobId> running_;
+  /// Each job's standard error, once it has ended.
+  std::vector<std::string> printed_;
+  std::map<pid_t, Running> running_;
+  bool sawCrash_ = false;
   MessageLog log_;
 };
 

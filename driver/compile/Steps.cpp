@@ -3,6 +3,7 @@
 #include "driver/frontend/Frontend.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "offload/codegen/Passes.h"
 #include "offload/embed/Bitcode.h"
 #include "offload/embed/HostModule.h"
 #include "offload/embed/ManagedVariables.h"
@@ -12,7 +13,9 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TimeProfiler.h>
 #include <llvm/Support/xxhash.h>
 #include <llvm/TargetParser/Host.h>
 
@@ -68,8 +71,10 @@ llvm::Expected<std::vector<embed::DeviceUnit>> readUnits(const step::Embed &step
 
 Error runStep(const step::Embed &step) {
   auto units = readUnits(step);
-  if (!units || (units->empty() && step.fatbin.empty()))
+  if (!units)
     return units.takeError();
+  if (units->empty() && step.fatbin.empty())
+    return llvm::errorCodeToError(llvm::sys::fs::copy_file(step.host, step.output));
 
   llvm::LLVMContext context;
   llvm::SMDiagnostic diagnostic;
@@ -86,7 +91,9 @@ Error runStep(const step::Embed &step) {
     return error;
   if (Error error = embed::redirectManagedVariables(*host))
     return error;
-  return writeFile(step.host, embed::toBitcode(*host));
+  if (step.verifies)
+    codegen::verify(*host);
+  return writeFile(step.output, embed::toBitcode(*host));
 }
 
 Error runStep(const step::Register &registration) {
@@ -104,9 +111,13 @@ Error runStep(const step::Register &registration) {
 } // namespace
 
 Error runSteps(llvm::ArrayRef<Step> steps) {
-  for (const Step &step : steps)
+  for (const Step &step : steps) {
+    const std::string title = std::string("stage: ") + stageOf(step);
+    const llvm::PrettyStackTraceString stage(title.c_str());
+    const llvm::TimeTraceScope timing(stageOf(step));
     if (Error error = std::visit([](const auto &kind) { return runStep(kind); }, step))
       return error;
+  }
   return Error::success();
 }
 

@@ -1,5 +1,4 @@
 opencuda_library(frontend
-  SOURCES Compiler.cpp CudaDialect.cpp Dependencies.cpp DeviceVariables.cpp HeaderCache.cpp
-          LeadingHeaders.cpp LostValues.cpp MixedModels.cpp Parse.cpp PrecompiledHeaders.cpp
-          SpacedLaunches.cpp
-  USES cache plan lint_rules)
+  SOURCES Compiler.cpp CudaVersionMark.cpp Dependencies.cpp HeaderCache.cpp LeadingHeaders.cpp
+          LostValues.cpp MixedModels.cpp Parse.cpp PrecompiledHeaders.cpp
+  USES cache codegen lint_rules mend plan)

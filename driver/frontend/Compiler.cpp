@@ -1,13 +1,11 @@
 #include "driver/frontend/Compiler.h"
 
 #include "driver/frontend/Frontend.h"
-#include "driver/frontend/SpacedLaunches.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/FrontendTool/Utils.h>
@@ -61,7 +59,7 @@ createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSy
     return failure(early.err_begin() == early.err_end() ? "Clang refused its flags"
                                                         : early.err_begin()->second);
 
-  compiler.createVirtualFileSystem(closeUpLaunches(std::move(files)));
+  compiler.createVirtualFileSystem(std::move(files));
   compiler.createDiagnostics(consumer ? consumer : new FramingPrinter(compiler.getDiagnosticOpts()),
                              /*ShouldOwnClient=*/false);
   early.FlushDiagnostics(compiler.getDiagnostics());
@@ -73,16 +71,6 @@ createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSy
 std::unique_ptr<clang::CompilerInstance> makeFreeable(clang::CompilerInstance &compiler) {
   compiler.getFrontendOpts().DisableFree = false;
   return std::unique_ptr<clang::CompilerInstance>(&compiler);
-}
-
-std::unique_ptr<clang::ASTConsumer> inSequence(std::unique_ptr<clang::ASTConsumer> first,
-                                               std::unique_ptr<clang::ASTConsumer> second) {
-  if (!second)
-    return nullptr;
-  std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-  consumers.push_back(std::move(first));
-  consumers.push_back(std::move(second));
-  return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
 }
 
 llvm::Error runStep(const step::RunClang &run) {

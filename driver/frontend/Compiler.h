@@ -6,7 +6,6 @@
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 
 namespace clang {
-class ASTConsumer;
 class CompilerInstance;
 class DiagnosticConsumer;
 } // namespace clang
@@ -25,9 +24,5 @@ createCompiler(const ClangLine &line, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSy
 
 /// For a process that goes on to other passes: the compiler and its AST end with the pointer.
 std::unique_ptr<clang::CompilerInstance> makeFreeable(clang::CompilerInstance &compiler);
-
-/// Null if `second` is, which is how Clang says that it could not be made.
-std::unique_ptr<clang::ASTConsumer> inSequence(std::unique_ptr<clang::ASTConsumer> first,
-                                               std::unique_ptr<clang::ASTConsumer> second);
 
 } // namespace opencuda

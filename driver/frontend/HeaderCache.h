@@ -1,13 +1,9 @@
-// Precompiled headers on disk. An entry is one file, replaced in one step and checked whole on
-// every use, so builds that run side by side, get killed or fill the disk cannot spoil it.
+// Precompiled headers on disk, each with what it was made from.
 #pragma once
 
-#include <llvm/ADT/ScopeExit.h>
-#include <llvm/Support/MemoryBuffer.h>
+#include "base/cache/Cache.h"
 
-#include <functional>
 #include <map>
-#include <optional>
 
 namespace opencuda {
 
@@ -24,39 +20,16 @@ struct Stamp {
 /// Differs after any change to the file, even one that keeps its size and modification time.
 Stamp stampOf(const std::string &path);
 
-class HeaderCache {
-public:
-  struct Entry {
-    /// Empty for headers that cannot be precompiled, which is worth remembering too.
-    llvm::StringRef contents;
-    std::unique_ptr<llvm::MemoryBuffer> file;
-    /// Names these very bytes.
-    std::string digest;
+/// The user's cache. If that is off or unusable, one in `scratch`, which this build's jobs share.
+std::optional<Cache> openHeaderCache(llvm::StringRef scratch);
 
-    static Entry make(const Lookups &lookups, llvm::StringRef contents);
-  };
+/// `precompiled` is empty for headers that cannot be precompiled, which is worth remembering too.
+Cache::Entry makeHeaderEntry(llvm::StringRef key, const Lookups &lookups,
+                             llvm::StringRef precompiled);
 
-  /// Ends with this object, or with its process.
-  using Turn = llvm::scope_exit<std::function<void()>>;
+/// Nothing if the entry is missing, damaged or out of date.
+std::optional<Cache::Entry> findHeaderEntry(const Cache &cache, llvm::StringRef key);
 
-  /// The user's cache. If OPENCUDA_CACHE is `off`, or the folder cannot be made or is another
-  /// user's, one in `scratch`, which the jobs of this build share.
-  static std::optional<HeaderCache> open(llvm::StringRef scratch);
-
-  /// Waits for any job that is making this entry, so that it is made only once.
-  Turn waitForTurn(llvm::StringRef key) const;
-
-  /// Nothing if the entry is missing, damaged or out of date.
-  std::optional<Entry> find(llvm::StringRef key) const;
-
-  /// A failure only costs time later, and is not reported.
-  void store(llvm::StringRef key, const Entry &entry) const;
-
-private:
-  explicit HeaderCache(std::string folder) : folder_(std::move(folder)) {}
-  std::string pathOf(llvm::StringRef key) const;
-
-  std::string folder_;
-};
+llvm::StringRef precompiledIn(const Cache::Entry &entry);
 
 } // namespace opencuda

@@ -47,10 +47,8 @@ private:
       const Stmt *statement = waiting.pop_back_val();
       if (!statement)
         continue;
-      if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement)) {
-        checkLastPrivates(*directive);
+      if (const auto *directive = dyn_cast<OMPExecutableDirective>(statement))
         checkAlwaysMaps(*directive);
-      }
       if (const auto *captured = dyn_cast<CapturedStmt>(statement))
         waiting.push_back(captured->getCapturedStmt());
       else
@@ -63,27 +61,7 @@ private:
     return variable ? variable->getCanonicalDecl() : nullptr;
   }
 
-  /// OpenMP maps such a variable to and fro, and Clang passes a scalar one by value.
-  void checkLastPrivates(const OMPExecutableDirective &directive) {
-    if (!isOpenMPTargetExecutionDirective(directive.getDirectiveKind()))
-      return;
-    for (const auto *clause : directive.getClausesOfKind<OMPLastprivateClause>())
-      for (const Expr *item : clause->varlist())
-        if (const auto *name = dyn_cast<DeclRefExpr>(item->IgnoreParenImpCasts());
-            name && isPassedByValue(variableOf(name->getDecl()), directive))
-          warn(*item, *name->getDecl(),
-               "the last value of %0 stays on the device; add it to a 'map(tofrom:)' clause");
-  }
-
-  static bool isPassedByValue(const VarDecl *variable, const OMPExecutableDirective &directive) {
-    return llvm::any_of(directive.getCapturedStmt(llvm::omp::OMPD_target)->captures(),
-                        [&](const CapturedStmt::Capture &capture) {
-                          return capture.capturesVariableByCopy() &&
-                                 variableOf(capture.getCapturedVar()) == variable;
-                        });
-  }
-
-  /// DeviceVariables.h has given every variable a symbol that can have one.
+  /// The mend privateVariables has given every variable a symbol that can have one.
   void checkAlwaysMaps(const OMPExecutableDirective &directive) {
     for (const auto *clause : directive.getClausesOfKind<OMPMapClause>()) {
       if (!llvm::is_contained(clause->getMapTypeModifiers(), OMPC_MAP_MODIFIER_always))

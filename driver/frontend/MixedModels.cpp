@@ -1,15 +1,10 @@
 #include "driver/frontend/MixedModels.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Lex/Preprocessor.h>
-#include <clang/Sema/Sema.h>
-#include <clang/Sema/SemaCUDA.h>
-
-#include <deque>
+#include <clang/Basic/SourceManager.h>
 
 namespace opencuda {
 namespace {
@@ -33,10 +28,22 @@ const char *cudaSpaceOf(const VarDecl &variable) {
   return isWritten<CUDADeviceAttr>(variable) ? "__device__" : nullptr;
 }
 
-class CudaVariableCheck {
+class CudaVariableCheck : public ASTConsumer {
 public:
   explicit CudaVariableCheck(DiagnosticsEngine &diagnostics) : diagnostics_(diagnostics) {}
 
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    llvm::append_range(declarations_, group);
+    return true;
+  }
+
+  /// Only now does every callee have its body.
+  void HandleTranslationUnit(ASTContext &) override {
+    for (const Decl *declaration : declarations_)
+      searchForRegions(declaration);
+  }
+
+private:
   void searchForRegions(const Decl *declaration) {
     if (const auto *function = dyn_cast<FunctionDecl>(declaration)) {
       if (function->isDependentContext() || !function->doesThisDeclarationHaveABody())
@@ -52,7 +59,6 @@ public:
     }
   }
 
-private:
   void walk(const Stmt *statement, bool onDevice) {
     if (!statement)
       return;
@@ -93,83 +99,14 @@ private:
   }
 
   DiagnosticsEngine &diagnostics_;
-  llvm::DenseSet<const FunctionDecl *> checked_;
-};
-
-class RegionGenerator : public MultiplexConsumer {
-public:
-  RegionGenerator(CompilerInstance &compiler, std::unique_ptr<ASTConsumer> generator)
-      : MultiplexConsumer(std::move(generator)), compiler_(compiler) {}
-
-  void Initialize(ASTContext &context) override {
-    withoutCuda([&] { MultiplexConsumer::Initialize(context); });
-  }
-
-  /// Inside an OpenMP construct Clang loses sight of the host function around it, and would take
-  /// <<<...>>> there for a launch from the device.
-  void InitializeSema(Sema &sema) override {
-    MultiplexConsumer::InitializeSema(sema);
-    sema.getPreprocessor().setTokenWatcher([&sema, inLaunch = false](const Token &token) mutable {
-      if (!token.is(inLaunch ? tok::semi : tok::lesslessless))
-        return;
-      inLaunch = !inLaunch;
-      sema.CUDA().CurCUDATargetCtx.Target =
-          inLaunch ? CUDAFunctionTarget::Host : CUDAFunctionTarget::HostDevice;
-    });
-  }
-
-  // Analysis needs CUDA on until the end of the file, so every request waits until then.
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    llvm::append_range(declarations_, group);
-    waiting_.emplace_back([=, this] { MultiplexConsumer::HandleTopLevelDecl(group); });
-    return true;
-  }
-  void HandleInterestingDecl(DeclGroupRef group) override {
-    waiting_.emplace_back([=, this] { MultiplexConsumer::HandleInterestingDecl(group); });
-  }
-  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
-    waiting_.emplace_back(
-        [=, this] { MultiplexConsumer::HandleInlineFunctionDefinition(function); });
-  }
-  void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
-    waiting_.emplace_back(
-        [=, this] { MultiplexConsumer::HandleCXXStaticMemberVarInstantiation(variable); });
-  }
-  void HandleTagDeclDefinition(TagDecl *tag) override {
-    waiting_.emplace_back([=, this] { MultiplexConsumer::HandleTagDeclDefinition(tag); });
-  }
-  void HandleVTable(CXXRecordDecl *record) override {
-    waiting_.emplace_back([=, this] { MultiplexConsumer::HandleVTable(record); });
-  }
-
-  void HandleTranslationUnit(ASTContext &context) override {
-    CudaVariableCheck check(compiler_.getDiagnostics());
-    for (const Decl *declaration : declarations_)
-      check.searchForRegions(declaration);
-    withoutCuda([&] {
-      for (; !waiting_.empty(); waiting_.pop_front())
-        waiting_.front()();
-      MultiplexConsumer::HandleTranslationUnit(context);
-    });
-  }
-
-private:
-  void withoutCuda(llvm::function_ref<void()> action) {
-    compiler_.getLangOpts().CUDA = false;
-    action();
-    compiler_.getLangOpts().CUDA = true;
-  }
-
-  CompilerInstance &compiler_;
   std::vector<const Decl *> declarations_;
-  std::deque<std::function<void()>> waiting_;
+  llvm::DenseSet<const FunctionDecl *> checked_;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> generateRegionsOfCudaFile(CompilerInstance &compiler,
-                                                       std::unique_ptr<ASTConsumer> generator) {
-  return generator ? std::make_unique<RegionGenerator>(compiler, std::move(generator)) : nullptr;
+std::unique_ptr<ASTConsumer> refuseCudaVariablesInRegions(DiagnosticsEngine &diagnostics) {
+  return std::make_unique<CudaVariableCheck>(diagnostics);
 }
 
 } // namespace opencuda

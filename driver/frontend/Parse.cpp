@@ -1,15 +1,16 @@
 // One pass of the front end over one source.
 #include "driver/frontend/Compiler.h"
-#include "driver/frontend/CudaDialect.h"
+#include "driver/frontend/CudaVersionMark.h"
 #include "driver/frontend/Dependencies.h"
-#include "driver/frontend/DeviceVariables.h"
 #include "driver/frontend/Frontend.h"
 #include "driver/frontend/LostValues.h"
 #include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
 #include "driver/lint/checker/Checker.h"
+#include "driver/mend/Mends.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "offload/codegen/Passes.h"
 #include "offload/embed/Bitcode.h"
 #include "offload/embed/ManagedVariables.h"
 
@@ -20,37 +21,9 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
-#include <llvm/Support/xxhash.h>
 
 namespace opencuda {
 namespace {
-
-namespace vfs = llvm::vfs;
-
-/// Clang names a target region after its file's disk and inode, so a copied tree would build
-/// differently. Code generation asks this instead, and gets numbers that come from the contents.
-class ContentIds : public vfs::ProxyFileSystem {
-public:
-  ContentIds(llvm::IntrusiveRefCntPtr<FileSystem> files, uint32_t sourceId)
-      : ProxyFileSystem(std::move(files)), sourceId_(sourceId) {}
-
-  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
-    auto real = ProxyFileSystem::status(path);
-    if (!real || !real->isRegularFile())
-      return real;
-    const auto [id, isNew] = ids_.try_emplace(path.str());
-    if (isNew)
-      if (const auto contents = getBufferForFile(path))
-        id->second = llvm::xxh3_64bits((*contents)->getBuffer());
-    return vfs::Status(real->getName(), {sourceId_, id->second}, real->getLastModificationTime(),
-                       real->getUser(), real->getGroup(), real->getSize(), real->getType(),
-                       real->getPermissions());
-  }
-
-private:
-  uint32_t sourceId_;
-  llvm::StringMap<uint32_t> ids_;
-};
 
 class IgnoredRegionWarning : public clang::PPCallbacks {
 public:
@@ -101,9 +74,7 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
-    auto checker = lint::createChecker(compiler, request_, outcome);
-    return compiler.getLangOpts().CUDA ? inSequence(adaptCudaDialect(), std::move(checker))
-                                       : std::move(checker);
+    return mend::watch(compiler, lint::createChecker(compiler, request_, outcome));
   }
 
   const lint::Request &request_;
@@ -138,23 +109,6 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef path) override {
-    // This names the module, and so reaches the output.
-    auto generator = createGenerator(compiler, llvm::sys::path::filename(path));
-    if (compiler.getLangOpts().OpenMP)
-      generator = inSequence(warnOfLostValues(compiler.getDiagnostics()),
-                             exposeDeviceVariables(parse_.sourceId, std::move(generator)));
-    if (parse_.lint)
-      generator = inSequence(lint::createChecker(compiler, *parse_.lint, lintOutcome),
-                             std::move(generator));
-    return compiler.getLangOpts().CUDA ? inSequence(adaptCudaDialect(), std::move(generator))
-                                       : std::move(generator);
-  }
-
-  std::unique_ptr<clang::ASTConsumer> createGenerator(clang::CompilerInstance &compiler,
-                                                      llvm::StringRef file) {
-    if (compiler.getLangOpts().CUDA && compiler.getLangOpts().OpenMPIsTargetDevice)
-      return generateRegionsOfCudaFile(compiler,
-                                       EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     if (parse_.warnOfTargetRegions)
       preprocessor.addPPCallbacks(std::make_unique<IgnoredRegionWarning>(preprocessor));
@@ -162,8 +116,23 @@ private:
     const clang::SourceManager &sources = compiler.getSourceManager();
     declaresTarget_ = sources.getBufferData(sources.getMainFileID()).contains("declare target");
 
-    return inSequence(std::make_unique<DeclareTargetWatcher>(compiler, declaresTarget_),
-                      EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    // The file's name becomes the module's, and so reaches the output.
+    mend::Consumer consumer = mend::wrapGenerator(
+        {compiler, parse_.sourceId},
+        EmitLLVMOnlyAction::CreateASTConsumer(compiler, llvm::sys::path::filename(path)));
+    const auto putFirst = [&](mend::Consumer first) {
+      consumer = mend::inSequence(std::move(first), std::move(consumer));
+    };
+    const clang::LangOptions &language = compiler.getLangOpts();
+    if (language.OpenMP) {
+      putFirst(std::make_unique<DeclareTargetWatcher>(compiler, declaresTarget_));
+      putFirst(warnOfLostValues(compiler.getDiagnostics()));
+    }
+    if (language.CUDA && language.OpenMPIsTargetDevice)
+      putFirst(refuseCudaVariablesInRegions(compiler.getDiagnostics()));
+    if (parse_.lint)
+      putFirst(lint::createChecker(compiler, *parse_.lint, lintOutcome));
+    return mend::watch(compiler, std::move(consumer));
   }
 
   const step::Parse &parse_;
@@ -191,10 +160,8 @@ llvm::Error runStep(const step::Parse &parse) {
   auto compiler = createCompiler(pass.line, pass.files);
   if (!compiler)
     return compiler.takeError();
-  // The file manager keeps the true inodes, by which it tells files apart.
   compiler->createFileManager();
-  compiler->setVirtualFileSystem(
-      llvm::makeIntrusiveRefCnt<ContentIds>(compiler->getVirtualFileSystemPtr(), parse.sourceId));
+  mend::prepare({*compiler, parse.sourceId});
   clang::CodeGenOptions &options = compiler->getCodeGenOpts();
   if (parse.keepLocations && options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
     options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
@@ -211,16 +178,18 @@ llvm::Error runStep(const step::Parse &parse) {
   if (!printFindings(action.lintOutcome) || !parsed)
     return alreadyReported();
   llvm::Module &module = *action.takeModule().release();
+  mend::finish(module);
 
   if (module.getTargetTriple().isNVPTX()) {
     if (module.getFunction(texturesStandIn) && !hasTextures)
       return runWithTextures(parse);
     embed::markManagedVariables(module);
-    keepAssemblyAtomics(module);
   } else {
     markCudaVersion(module, compiler->getPreprocessor());
   }
 
+  if (parse.verifies)
+    codegen::verify(module);
   llvm::Error error = writeFile(parse.output, embed::toBitcode(module));
   if (!error && !parse.readList.empty())
     error = writeFile(parse.readList, readList->text());

@@ -2,10 +2,10 @@
 
 #include "driver/frontend/Compiler.h"
 #include "driver/frontend/HeaderCache.h"
+#include "driver/mend/Mends.h"
 #include "driver/support/Files.h"
 
 #include <clang/Basic/MacroBuilder.h>
-#include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Sema/Sema.h>
@@ -74,8 +74,8 @@ class ForgetPendingChecks : public clang::SemaConsumer {
 class PrecompileAction : public clang::GeneratePCHAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
-    return inSequence(std::make_unique<ForgetPendingChecks>(),
-                      GeneratePCHAction::CreateASTConsumer(compiler, file));
+    return mend::inSequence(std::make_unique<ForgetPendingChecks>(),
+                            GeneratePCHAction::CreateASTConsumer(compiler, file));
   }
 
   /// Clang takes the target's macros from the layer below, which may be for any architecture.
@@ -106,6 +106,9 @@ ClangLine sharedPart(ClangLine line) {
   return line.setAction("-emit-pch").add({"-fpch-instantiate-templates"});
 }
 
+/// Clang and its mends are linked into this program, so its file stands for their version.
+std::string identifyCompiler() { return stampOf("/proc/self/exe").text + mend::skipList().str(); }
+
 class Layers {
 public:
   explicit Layers(const step::Parse &parse)
@@ -134,32 +137,32 @@ private:
     line.words.back() = header;
     memory_->addFile(header, 0, llvm::MemoryBuffer::getMemBufferCopy(includes));
 
-    // The line names the layer below by its digest, so the key covers that too.
-    const std::string key = clang::getClangFullVersion() + quoted(line.words) + includes;
-    std::optional<HeaderCache::Entry> entry = cache_ ? cache_->find(key) : std::nullopt;
+    // The line names the layer below by its checksum, so the key covers that too.
+    const std::string key = identifyCompiler() + quoted(line.words) + includes;
+    std::optional<Cache::Entry> entry = cache_ ? findHeaderEntry(*cache_, key) : std::nullopt;
     if (!entry)
       entry = buildUnlessAnotherDoes(key, line);
-    if (!entry || entry->contents.empty())
+    if (!entry || precompiledIn(*entry).empty())
       return false;
 
-    const std::string name = (precompiledFolder + entry->digest + ".pch").str();
-    memory_->addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(entry->contents, name));
-    pass_.layers.push_back(std::move(entry->file));
+    const std::string name = (precompiledFolder + entry->checksum() + ".pch").str();
+    memory_->addFile(name, 0, llvm::MemoryBuffer::getMemBuffer(precompiledIn(*entry), name));
+    pass_.layers.push_back(std::move(*entry));
     // The cache has checked more than Clang would.
     pass_.line.set("-include-pch", name).remove("-fno-validate-pch").add({"-fno-validate-pch"});
     return true;
   }
 
-  std::optional<HeaderCache::Entry> buildUnlessAnotherDoes(const std::string &key,
-                                                           const ClangLine &line) {
+  std::optional<Cache::Entry> buildUnlessAnotherDoes(const std::string &key,
+                                                     const ClangLine &line) {
     if (!cache_)
       return build(key, line);
-    const HeaderCache::Turn turn = cache_->waitForTurn(key);
-    std::optional<HeaderCache::Entry> entry = cache_->find(key);
+    const Cache::Turn turn = cache_->waitForTurn(key);
+    std::optional<Cache::Entry> entry = findHeaderEntry(*cache_, key);
     return entry ? std::move(entry) : build(key, line);
   }
 
-  std::optional<HeaderCache::Entry> build(const std::string &key, ClangLine line) {
+  std::optional<Cache::Entry> build(const std::string &key, ClangLine line) {
     const std::string output = parse_.output + ".pch";
     const auto files = llvm::makeIntrusiveRefCnt<RecordingFiles>(files_);
     clang::DiagnosticConsumer counter;
@@ -179,15 +182,14 @@ private:
       return std::nullopt;
     // A warning has to be printed by every build, so such headers are read as text.
     const bool usable = counter.getNumWarnings() == 0 && systemOnly->holds;
-    auto entry = HeaderCache::Entry::make(files->lookups, usable ? (*contents)->getBuffer() : "");
+    auto entry = makeHeaderEntry(key, files->lookups, usable ? (*contents)->getBuffer() : "");
     if (cache_ && !files->unsettled)
       cache_->store(key, entry);
     return entry;
   }
 
   const step::Parse &parse_;
-  std::optional<HeaderCache> cache_ =
-      HeaderCache::open(llvm::sys::path::parent_path(parse_.output));
+  std::optional<Cache> cache_ = openHeaderCache(llvm::sys::path::parent_path(parse_.output));
   llvm::IntrusiveRefCntPtr<vfs::InMemoryFileSystem> memory_ = new vfs::InMemoryFileSystem;
   llvm::IntrusiveRefCntPtr<vfs::OverlayFileSystem> files_ =
       new vfs::OverlayFileSystem(vfs::getRealFileSystem());
@@ -207,7 +209,7 @@ PreparedPass usePrecompiledHeaders(const step::Parse &parse) {
   const ClangLine &line = parse.line;
   const bool readsOwnForm = line.has("-include-pch") || line.has("-imacros") ||
                             line.has("-fmodules") || line.has("-ivfsoverlay") || line.has("-H");
-  if (readsOwnForm)
+  if (readsOwnForm || !parse.precompiles)
     return {.line = line, .files = vfs::getRealFileSystem()};
 
   Layers layers(parse);

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/cache/Cache.h"
 #include "driver/plan/Plan.h"
 
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace llvm::vfs {
 class FileSystem;
@@ -21,7 +21,7 @@ struct PreparedPass {
   ClangLine line;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;
   /// What `files` shows of the precompiled headers lies in these.
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> layers;
+  std::vector<Cache::Entry> layers;
 };
 
 /// Makes the pass read its headers precompiled, in layers: what all architectures share; the

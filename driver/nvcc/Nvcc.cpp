@@ -5,6 +5,7 @@
 #include "driver/nvcc/Translation.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
+#include "driver/support/Process.h"
 #include "targets/Processor.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -82,16 +83,11 @@ llvm::Expected<std::string> installationOf(std::string compiler) {
   if (llvm::sys::fs::is_directory(compiler))
     compiler = joinPath(compiler, "gcc");
   const auto program = llvm::sys::findProgramByName(compiler);
-  auto scratch = ScratchFolder::create();
-  if (!scratch)
-    return scratch.takeError();
-  const std::string answer = joinPath(scratch->path(), "answer");
-  if (!program || llvm::sys::ExecuteAndWait(*program, {*program, "-print-file-name=crtbegin.o"},
-                                            std::nullopt, {std::nullopt, answer, std::nullopt}))
-    return failure("cannot run '" + compiler + "', which -ccbin names");
-  auto path = readFile(answer);
+  const auto path = program
+                        ? expectedToOptional(outputOf({*program, "-print-file-name=crtbegin.o"}))
+                        : std::nullopt;
   if (!path)
-    return path;
+    return failure("cannot run '" + compiler + "', which -ccbin names");
   return llvm::sys::path::parent_path(*path).str();
 }
 

@@ -48,7 +48,7 @@ public:
 
 private:
   std::string next() {
-    std::string word = std::move(words_.front());
+    std::string word = request_.commandLine.emplace_back(std::move(words_.front()));
     words_.pop_front();
     return word;
   }
@@ -63,8 +63,12 @@ private:
       return Error::success();
     }
     const auto [flag, value] = word.split('=');
-    if (isNamed(optionsFile_, flag))
-      return apply(optionsFile_, flag, word.contains('='), value);
+    if (isNamed(optionsFile_, flag)) {
+      const size_t before = request_.commandLine.size() - 1;
+      Error error = apply(optionsFile_, flag, word.contains('='), value);
+      request_.commandLine.resize(before);
+      return error;
+    }
     for (const Option &option : options())
       if (isNamed(option, flag))
         return apply(option, flag, word.contains('='), value);
@@ -172,7 +176,7 @@ Error setProduct(Invocation &invocation, const Request &request) {
     invocation.output = joinPath(request.outputFolder, defaultOutput(invocation.linkKind));
   invocation.outputFolder = request.outputFolder;
   if (request.keep)
-    invocation.keepFolder = request.keepFolder;
+    invocation.tracing.keepFolder = request.keepFolder;
   return Error::success();
 }
 
@@ -202,6 +206,7 @@ llvm::Expected<Invocation> toInvocation(const Request &request) {
   auto invocation = parseWords(*words);
   if (!invocation)
     return invocation;
+  invocation->commandLine = request.commandLine;
   invocation->verbose |= request.verbose;
   // nvcc does not look at the machine's GPUs. A link without sources follows its objects.
   if (invocation->archs.empty() && !invocation->sources.empty())

@@ -9,6 +9,8 @@ inline constexpr targets::Arch defaultArch{75};
 
 /// What the options have said so far.
 struct Request {
+  /// With the words of option files in place of their names.
+  std::vector<std::string> commandLine = {"opencuda-nvcc"};
   /// The part that opencuda's own command line can say, in order.
   std::vector<std::string> words;
   /// -x, which holds for every source, wherever it stands.

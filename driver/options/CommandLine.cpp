@@ -7,6 +7,7 @@
 #include <clang/Options/Options.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Option/ArgList.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
 
 namespace opencuda {
@@ -26,11 +27,14 @@ constexpr StringRef clangQueries[] = {"-print-", "--print-", "-dumpversion", "-d
 
 /// Clang's flags that would make a program with no device code, or with another OpenMP runtime.
 constexpr ID refusedFlags[] = {OPT_offload_host_only, OPT_fopenmp_EQ, OPT_no_offload_arch_EQ,
-                               OPT_save_temps_EQ,     OPT_static,     OPT_static_pie};
+                               OPT_static, OPT_static_pie};
 
 class Reader {
 public:
-  explicit Reader(llvm::ArrayRef<const char *> words) : words_(words.begin(), words.end()) {}
+  explicit Reader(llvm::ArrayRef<const char *> words) : words_(words.begin(), words.end()) {
+    invocation_.commandLine = {"opencuda"};
+    llvm::append_range(invocation_.commandLine, words);
+  }
 
   llvm::Expected<Invocation> read() {
     while (next_ < words_.getNumInputArgStrings())
@@ -118,10 +122,31 @@ private:
       if (llvm::is_contained(replacedLibraries, value))
         return Error::success();
       break;
+    case OPT_save_temps_EQ:
+    case OPT_ftime_trace:
+    case OPT_ftime_trace_EQ:
+    case OPT_ftime_trace_granularity_EQ:
+      return readTracingFlag(option, value);
     default:
       observe(arg, word, value);
     }
     forward(arg);
+    return Error::success();
+  }
+
+  /// Clang would apply these to one of our stages alone, so it does not get them.
+  Error readTracingFlag(const llvm::opt::Option &option, StringRef value) {
+    Tracing &tracing = invocation_.tracing;
+    if (option.matches(OPT_save_temps_EQ)) {
+      if (value != "cwd" && value != "obj")
+        return usageError("-save-temps takes cwd or obj, not '" + value + "'");
+      tracing.keepFolder = ".";
+      keepsBesideOutput_ = value == "obj";
+    } else if (!option.matches(OPT_ftime_trace_granularity_EQ)) {
+      tracing.timeTrace = value;
+    } else if (value.getAsInteger(10, tracing.timeGranularity)) {
+      return usageError("-ftime-trace-granularity takes microseconds, not '" + value + "'");
+    }
     return Error::success();
   }
 
@@ -142,6 +167,17 @@ private:
       invocation_.product = Product::Preprocessed;
     else if (option.matches(OPT_r))
       invocation_.linkKind = LinkKind::Partial;
+    else if (option.matches(OPT_mllvm))
+      invocation_.llvmOptions.push_back(value.str());
+    else if (option.matches(OPT_Xarch_device) && value.consume_front("-mllvm="))
+      invocation_.device.llvmOptions.push_back(value.str());
+    else if (option.matches(OPT_fplugin_EQ) || option.matches(OPT_fpass_plugin_EQ) ||
+             value == "-load")
+      loadsPlugin_ = true;
+    else if (option.matches(OPT_fcrash_diagnostics_dir))
+      invocation_.tracing.crashFolder = value;
+    else if (option.matches(OPT_gen_reproducer_eq) || option.matches(OPT_fcrash_diagnostics_EQ))
+      invocation_.tracing.writesReproducer = value != "off";
   }
 
   void forward(const Arg &arg) {
@@ -206,7 +242,23 @@ private:
         .Default(unnamed);
   }
 
+  void deriveTracing() {
+    Invocation &result = invocation_;
+    if (keepsBesideOutput_ && llvm::sys::path::has_parent_path(result.output))
+      result.tracing.keepFolder = llvm::sys::path::parent_path(result.output);
+    const StringRef verifies = std::getenv("OPENCUDA_VERIFY_IR");
+    result.tracing.verifies |= !verifies.empty() && verifies != "0";
+    // A plugin's own options exist only in the host's stage, which loads it.
+    if (loadsPlugin_)
+      std::erase_if(result.llvmOptions, [](StringRef option) {
+        return !llvm::cl::getRegisteredOptions().contains(option.ltrim('-').split('=').first);
+      });
+    result.device.llvmOptions.insert(result.device.llvmOptions.begin(), result.llvmOptions.begin(),
+                                     result.llvmOptions.end());
+  }
+
   Error derive() {
+    deriveTracing();
     Invocation &result = invocation_;
     result.product = deriveProduct();
     using Debug = DeviceSettings::Debug;
@@ -241,6 +293,8 @@ private:
   std::string type_;
   /// Whether a source is more than a header to precompile.
   bool linksCode_ = false;
+  bool keepsBesideOutput_ = false;
+  bool loadsPlugin_ = false;
   Invocation invocation_;
 };
 

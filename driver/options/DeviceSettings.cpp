@@ -21,10 +21,12 @@ void DeviceSettings::merge(const DeviceSettings &other) {
     remarks = other.remarks;
   if (assemblerFlags.empty())
     assemblerFlags = other.assemblerFlags;
+  if (llvmOptions.empty())
+    llvmOptions = other.llvmOptions;
 }
 
 std::string StoredSettings::encode() const {
-  const json::Value value = json::Object{
+  json::Object fields{
       {"optimize", device.optimize},
       {"debug", static_cast<int>(device.debug)},
       {"fma", device.fuseMultiplyAdd},
@@ -36,7 +38,9 @@ std::string StoredSettings::encode() const {
       {"jit", uses.jit},
       {"cubins", archNames(uses.cubins)},
   };
-  return llvm::formatv("{0}", value);
+  if (!device.llvmOptions.empty())
+    fields["mllvm"] = device.llvmOptions;
+  return llvm::formatv("{0}", json::Value(std::move(fields)));
 }
 
 llvm::Expected<StoredSettings> StoredSettings::decode(llvm::StringRef text) {
@@ -54,7 +58,7 @@ llvm::Expected<StoredSettings> StoredSettings::decode(llvm::StringRef text) {
         fields.map("approximate", device.approximateMath) && fields.map("ptx", device.keepPtx) &&
         fields.map("compress", device.compressCubins) && fields.map("remarks", device.remarks) &&
         fields.map("ptxas", device.assemblerFlags) && fields.map("jit", stored.uses.jit) &&
-        fields.map("cubins", cubins)))
+        fields.map("cubins", cubins) && fields.mapOptional("mllvm", device.llvmOptions)))
     return root.getError();
   device.debug = static_cast<DeviceSettings::Debug>(debug);
   for (const std::string &name : cubins) {

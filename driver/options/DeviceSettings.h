@@ -20,6 +20,8 @@ struct DeviceSettings {
   bool compressCubins = false;
   std::string remarks;
   std::vector<std::string> assemblerFlags;
+  /// The values of -mllvm.
+  std::vector<std::string> llvmOptions;
 
   bool operator==(const DeviceSettings &) const = default;
 

@@ -1,6 +1,7 @@
 #include "driver/options/Flags.h"
 
 #include "driver/support/Errors.h"
+#include "offload/codegen/Codegen.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -87,6 +88,26 @@ Error setDiagnostics(Invocation &invocation, StringRef format) {
 
 Error setFastMath(Invocation &invocation, StringRef) {
   useFastMath(invocation);
+  return Error::success();
+}
+
+template <auto field, auto value> Error setTracing(Invocation &invocation, StringRef) {
+  invocation.tracing.*field = value;
+  return Error::success();
+}
+
+Error addPrintedPasses(Invocation &invocation, StringRef list) {
+  const std::vector<std::string> names(std::begin(codegen::passNames),
+                                       std::end(codegen::passNames));
+  for (const StringRef name : llvm::split(list, ',')) {
+    if (name == "all")
+      invocation.tracing.printAfter = names;
+    else if (llvm::is_contained(names, name))
+      invocation.tracing.printAfter.push_back(name.str());
+    else
+      return usageError("--print-ir-after: '" + name +
+                        "' is not a pass of ours\n  choose from: all, " + llvm::join(names, ", "));
+  }
   return Error::success();
 }
 
@@ -180,6 +201,21 @@ llvm::ArrayRef<Flag> driverFlags() {
        "check the sources as opencuda lint does, from the same parse"},
       {{"--diagnostics"}, Value, setDiagnostics, "json", "print all messages as one JSON object"},
       {{"--offload-jobs"}, Value, setJobs, "N", "jobs to run side by side (default: one per core)"},
+      {{"--print-ir-after"},
+       Value,
+       addPrintedPasses,
+       "PASSES",
+       "print device IR after these passes of ours, or after all"},
+      {{"--verify-ir"},
+       Nothing,
+       setTracing<&Tracing::verifies, true>,
+       "",
+       "run LLVM's verifier after each pass of ours"},
+      {{"--no-header-cache"},
+       Nothing,
+       setTracing<&Tracing::precompilesHeaders, false>,
+       "",
+       "read every header as text, and precompile none"},
       {{"-v", "--verbose"},
        Nothing,
        set<&Invocation::verbose, true>,

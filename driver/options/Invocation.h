@@ -36,6 +36,24 @@ enum class LinkKind {
   Archive,
 };
 
+/// What helps to track down a wrong answer, a slow build or a crash. None of it changes the output,
+/// except that headers which are read as text may order it differently.
+struct Tracing {
+  /// If named, receives every intermediate file.
+  std::string keepFolder;
+  /// Our passes after which IR is printed.
+  std::vector<std::string> printAfter;
+  bool verifies = false;
+  bool precompilesHeaders = true;
+  /// A file or folder, or empty for a file beside the output.
+  std::optional<std::string> timeTrace;
+  /// In microseconds.
+  unsigned timeGranularity = 500;
+  bool writesReproducer = true;
+  /// Empty for the temporary folder.
+  std::string crashFolder;
+};
+
 struct Invocation {
   /// A place on the link line, whose order matters: a flag, a file, or the object of a source.
   struct LinkItem {
@@ -66,8 +84,11 @@ struct Invocation {
   LinkKind linkKind = LinkKind::Whole;
   /// --cudart=nvidia: the toolkit's CUDA runtime, in place of ours.
   bool nvidiaRuntime = false;
-  /// If named, receives the PTX and cubins of each source.
-  std::string keepFolder;
+  /// The values of -mllvm that are for the host too.
+  std::vector<std::string> llvmOptions;
+  Tracing tracing;
+  /// The program's name and its arguments, with no response files.
+  std::vector<std::string> commandLine;
 
   bool noToolkit = false;
   std::string toolkitRoot;
@@ -86,6 +107,7 @@ struct Invocation {
     return source.language != Language::HostOnly &&
            openmp.value_or(source.language != Language::Cuda);
   }
+  std::string programName() const { return output.empty() ? "a.out" : output; }
   bool makesDeviceProduct() const { return product >= Product::Ptx && product <= Product::Fatbin; }
 };
 

@@ -27,6 +27,7 @@ Command FatbinPlanner::assembler() const {
 void FatbinPlanner::addArch(Job &job, const PtxUses &wanted, std::vector<std::string> bitcode) {
   using image::Compression;
   const targets::Arch arch = *job.arch;
+  const Tracing &tracing = context_.invocation.tracing;
   const bool assembles = !context_.toolkit.ptxas.empty();
   const PtxUses uses = assembles ? wanted : PtxUses{.jit = true};
   job.steps.emplace_back(step::GeneratePtx{
@@ -39,7 +40,11 @@ void FatbinPlanner::addArch(Job &job, const PtxUses &wanted, std::vector<std::st
        .inputs = std::move(bitcode),
        .mathLibrary = context_.toolkit.libdevice,
        .deviceRuntime = context_.installation.runtimeFolder + "/openmp-device.bc",
-       .remarks = settings_.remarks},
+       .remarks = settings_.remarks,
+       .llvmOptions = settings_.llvmOptions,
+       .tracing = {.printAfter = tracing.printAfter,
+                   .savePrefix = tracing.keepFolder.empty() ? "" : stem_ + "." + arch.name(),
+                   .verifies = tracing.verifies}},
       ptxFile(arch)});
 
   step::Assemble assemble{

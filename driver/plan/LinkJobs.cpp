@@ -42,6 +42,7 @@ DeviceSettings withLinkLine(DeviceSettings settings, const DeviceSettings &linkL
     settings.remarks = linkLine.remarks;
   if (!linkLine.assemblerFlags.empty())
     settings.assemblerFlags = linkLine.assemblerFlags;
+  llvm::append_range(settings.llvmOptions, linkLine.llvmOptions);
   return settings;
 }
 
@@ -89,7 +90,7 @@ Error planDeviceObject(BuildContext &context, Plan &plan, llvm::ArrayRef<embed::
 
 Output LinkPlanner::program() const {
   const Invocation &invocation = context_.invocation;
-  return {context_.scratchFile("program"), invocation.output.empty() ? "a.out" : invocation.output,
+  return {context_.scratchFile("program"), invocation.programName(),
           /*executable=*/invocation.linkKind == LinkKind::Whole};
 }
 

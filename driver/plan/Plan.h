@@ -21,6 +21,8 @@ struct Parse {
   std::string commonHeader;
   /// The source's leading system headers, which can be precompiled with it.
   std::vector<std::string> leadingHeaders;
+  bool precompiles = true;
+  bool verifies = false;
   /// Stands in kernel names where Clang would put the source's disk and inode.
   uint32_t sourceId = 0;
   /// OpenMP: keep file and line for run-time messages, even without -g.
@@ -66,9 +68,11 @@ struct PackFatbin {
   std::string output;
 };
 
-/// Adds device code to host bitcode, in place.
+/// Adds device code to host bitcode.
 struct Embed {
   std::string host;
+  std::string output;
+  bool verifies = false;
   std::string fatbin;
   /// Each unit's description, and its bitcode file, which a skipped job leaves missing.
   std::vector<std::pair<embed::DeviceUnit, std::string>> units;
@@ -95,6 +99,9 @@ using Step =
     std::variant<step::Parse, step::RunClang, step::RunTool, step::GeneratePtx, step::Assemble,
                  step::PackFatbin, step::Embed, step::Register, step::WriteDependencies>;
 
+/// What a time trace and the report of a crash call it.
+const char *stageOf(const Step &step);
+
 /// A scratch file that replaces the user's once its job has succeeded.
 struct Output {
   std::string scratch;
@@ -116,7 +123,10 @@ struct Job {
   std::string onlyIf;
   std::vector<Output> outputs;
 
+  std::string title() const { return subject + (arch ? ", " + arch->name() : ""); }
   std::string describe() const;
+  /// Whether it may print more than diagnostics, such as IR, which must stay as it is.
+  bool printsFreely() const;
 };
 
 struct Plan {

@@ -17,6 +17,10 @@ struct BuildContext {
   ClangDriver clang{installation};
 
   std::string scratchFile(const llvm::Twine &name) const { return (scratch + "/" + name).str(); }
+  /// For a source that can be read only once.
+  std::string copyOfSource(size_t index) const {
+    return scratchFile(llvm::Twine(index) + ".input");
+  }
 };
 
 /// What the planner needs to know of a source's contents.

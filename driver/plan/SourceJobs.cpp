@@ -34,6 +34,7 @@ public:
 
 private:
   bool isCuda() const { return source_.language == Language::Cuda; }
+  bool keepsStages() const { return !invocation_.tracing.keepFolder.empty(); }
   Model mainModel() const { return isCuda() ? Model::Cuda : Model::OpenMP; }
   std::string result() const { return stem_ + ".o"; }
   std::string hostBitcode() const { return stem_ + ".host.bc"; }
@@ -102,7 +103,9 @@ private:
     if (!host)
       return host.takeError();
     dependencies_ = {.line = *host, .output = stem_ + ".d"};
-    embed_.host = hostBitcode();
+    embed_ = {.host = hostBitcode(),
+              .output = stem_ + ".host.embedded.bc",
+              .verifies = invocation_.tracing.verifies};
 
     const bool openmp = invocation_.usesOpenMP(source_);
     if (!isCuda() || !invocation_.makesDeviceProduct() || invocation_.lint)
@@ -115,9 +118,12 @@ private:
         return error;
 
     if (invocation_.product >= Product::Assembly) {
+      host->removeWithValue("-dependency-file").set("-o", result()).setInput("ir", embed_.output);
       last_.steps.emplace_back(std::move(embed_));
-      host->removeWithValue("-dependency-file").set("-o", result()).setInput("ir", hostBitcode());
       last_.steps.emplace_back(step::RunClang{*host});
+      if (keepsStages() && host->has("-emit-obj"))
+        last_.steps.emplace_back(
+            step::RunClang{host->setAction("-S").set("-o", stem_ + ".host.s")});
       publishHostResult();
     }
     for (const std::string &file : dependencies_.line.valuesOf("-dependency-file")) {
@@ -132,10 +138,24 @@ private:
                       .output = output,
                       .modelHeader = modelHeader,
                       .leadingHeaders = text_.leadingHeaders,
+                      .precompiles = invocation_.tracing.precompilesHeaders,
+                      .verifies = invocation_.tracing.verifies,
                       .sourceId = lines_.sourceId()};
     if (dependencies_.line.has("-dependency-file"))
       parse.readList = dependencies_.readLists.emplace_back(output + ".read");
     return parse;
+  }
+
+  /// A pass does not need its preprocessed source, which is made only to be kept.
+  void addPass(Job &job, step::Parse pass) const {
+    if (keepsStages()) {
+      const llvm::StringRef stem = llvm::StringRef(pass.output).rsplit('.').first;
+      ClangLine line = pass.line;
+      line.removeWithValue("-mllvm").setAction("-E").add(
+          {"-w", "-o", stem.str() + (source_.language == Language::C ? ".i" : ".ii")});
+      job.steps.emplace_back(step::RunClang{line});
+    }
+    job.steps.emplace_back(std::move(pass));
   }
 
   void planHostPass(const ClangLine &line, bool openmp) {
@@ -146,7 +166,9 @@ private:
     pass.warnOfTargetRegions = isCuda() && !invocation_.openmp;
     if (openmp)
       pass.deviceCodeMarker = marker();
-    hostJob_ = plan_.add({.subject = source_.path, .steps = {std::move(pass)}});
+    Job job{.subject = source_.path};
+    addPass(job, std::move(pass));
+    hostJob_ = plan_.add(std::move(job));
     last_.after.push_back(hostJob_);
   }
 
@@ -168,7 +190,7 @@ private:
     }
     if (invocation_.lint && model == Model::Cuda)
       pass.lint = {.archs = context_.archs, .arch = arch};
-    job.steps.emplace_back(std::move(pass));
+    addPass(job, std::move(pass));
     return job;
   }
 
@@ -190,6 +212,11 @@ private:
     const bool waitsForLink = model == Model::OpenMP || invocation_.relocatableDeviceCode;
     const bool finishesNow = invocation_.makesDeviceProduct() ||
                              (!waitsForLink && invocation_.product != Product::Diagnostics);
+
+    if (!finishesNow && invocation_.product != Product::Program &&
+        !invocation_.tracing.printAfter.empty())
+      warn("the device code of '" + source_.path +
+           "' is generated when it is linked; give --print-ir-after there");
 
     // Remarks come when a source is compiled, unless this command goes on to link it.
     DeviceSettings stored = invocation_.device;
@@ -222,11 +249,6 @@ private:
       return publishBareImages(fatbin);
     last_.steps.emplace_back(fatbin.pack());
     embed_.fatbin = fatbin.pack().output;
-    if (!invocation_.keepFolder.empty())
-      for (const llvm::StringRef file : llvm::make_second_range(fatbin.pack().images))
-        last_.outputs.push_back(
-            {file.str(), joinPath(invocation_.keepFolder, llvm::sys::path::stem(source_.path) +
-                                                              file.substr(stem_.size()))});
     if (invocation_.product == Product::Fatbin)
       last_.outputs.push_back({fatbin.pack().output, named(".fatbin")});
     return Error::success();

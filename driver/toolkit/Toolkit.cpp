@@ -3,10 +3,10 @@
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 #include "driver/support/Installation.h"
+#include "driver/support/Process.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
@@ -84,16 +84,11 @@ llvm::Expected<std::string> findAssembler(const std::string &name) {
 /// From "release 12.8" in what --version prints. An assembler that does not say is taken to be
 /// as new as our headers.
 llvm::Expected<targets::CudaVersion> askVersion(const std::string &assembler) {
-  llvm::SmallString<128> log;
-  if (const std::error_code error = fs::createTemporaryFile("opencuda", "log", log))
-    return failure("cannot make a temporary file: " + error.message());
-  const llvm::FileRemover remover(log);
-  llvm::sys::ExecuteAndWait(assembler, {assembler, "--version"}, std::nullopt,
-                            {"", log.str(), log.str()});
-  auto text = readFile(log);
-  if (!text)
-    return text.takeError();
-  llvm::StringRef release = llvm::StringRef(*text).split("release ").second;
+  auto printed = runCaptured({assembler, "--version"});
+  if (!printed)
+    return printed.takeError();
+  const std::string text = printed->output + printed->errors;
+  llvm::StringRef release = llvm::StringRef(text).split("release ").second;
   int major = 0;
   int minor = 0;
   if (release.consumeInteger(10, major) || !release.consume_front(".") ||

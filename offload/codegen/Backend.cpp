@@ -1,12 +1,12 @@
 #include "offload/codegen/Backend.h"
 
-#include "offload/codegen/Tuning.h"
-
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PrintPasses.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/TargetSelect.h>
@@ -15,8 +15,11 @@
 namespace opencuda::codegen {
 namespace {
 
+/// A value that -mllvm has given stays, but a list grows.
 void setLlvmOption(llvm::StringRef name, llvm::StringRef value) {
-  llvm::cl::getRegisteredOptions().at(name)->addOccurrence(0, name, value);
+  llvm::cl::Option &option = *llvm::cl::getRegisteredOptions().at(name);
+  if (option.getNumOccurrences() == 0 || option.getNumOccurrencesFlag() == llvm::cl::ZeroOrMore)
+    option.addOccurrence(0, name, value);
 }
 
 void setLlvmOptions(const Options &options) {
@@ -60,6 +63,25 @@ std::unique_ptr<llvm::TargetMachine> createMachine(const Options &options) {
                                 *llvm::CodeGenOpt::getLevel(int(options.optimization))));
 }
 
+/// What answers LLVM's options for debugging and timing. Its standard set would also skip the
+/// functions that -O0 has marked, which must be lowered like any other.
+struct Instruments {
+  Instruments(llvm::LLVMContext &context, Backend::Need need)
+      : changes(llvm::PrintChanged == llvm::ChangePrinter::Verbose), gate(context) {
+    printer.registerCallbacks(callbacks);
+    changes.registerCallbacks(callbacks);
+    timer.registerCallbacks(callbacks);
+    if (need == Backend::Need::Optional)
+      gate.registerCallbacks(callbacks);
+  }
+
+  llvm::PassInstrumentationCallbacks callbacks;
+  llvm::PrintIRInstrumentation printer;
+  llvm::IRChangedPrinter changes;
+  llvm::TimeProfilingPassesHandler timer;
+  llvm::OptPassGateInstrumentation gate;
+};
+
 /// LLVM notes which bytes of a widened load are used. It is a hint, and would demand PTX 8.3.
 std::string withoutByteMasks(llvm::StringRef ptx) {
   std::string kept;
@@ -92,11 +114,12 @@ void Backend::retarget(llvm::Module &module) const {
   }
 }
 
-void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline) const {
+void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline, Need need) const {
   llvm::PipelineTuningOptions tuning;
   tuning.LoopVectorization = tuning.SLPVectorization = optimization_ > 1;
   tuning.LoopUnrolling = tuning.LoopInterleaving = optimization_ > 1;
-  llvm::PassBuilder builder(machine_.get(), tuning);
+  Instruments instruments(module.getContext(), need);
+  llvm::PassBuilder builder(machine_.get(), tuning, std::nullopt, &instruments.callbacks);
 
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -114,19 +137,7 @@ void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline) const {
 }
 
 void Backend::optimize(llvm::Module &module) const {
-  runPasses(module, llvm::formatv("default<O{0}>,globaldce", optimization_).str());
-}
-
-void Backend::tuneMemoryAccesses(llvm::Module &module) const {
-  if (optimization_ < 2)
-    return;
-  widenSmallCopies(module);
-  restoreLastOffsets(module);
-  unrollStridedLoops(module);
-  // The back end vectorises too, but by then it has rewritten the addresses in loops, and it never
-  // learns how a shared array is aligned.
-  runPasses(module,
-            "function(infer-address-spaces,early-cse,infer-alignment,load-store-vectorizer)");
+  runPasses(module, llvm::formatv("default<O{0}>,globaldce", optimization_).str(), Need::Optional);
 }
 
 std::string Backend::emitPtx(llvm::Module &module) const {

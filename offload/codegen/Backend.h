@@ -19,11 +19,11 @@ public:
 
   /// Makes every function one for this architecture, whichever the front end was given.
   void retarget(llvm::Module &module) const;
+  /// -opt-bisect-limit skips only the passes that are optional.
+  enum class Need { Required, Optional };
   /// Runs a pipeline written as for `opt -passes=`.
-  void runPasses(llvm::Module &module, llvm::StringRef pipeline) const;
+  void runPasses(llvm::Module &module, llvm::StringRef pipeline, Need need = Need::Required) const;
   void optimize(llvm::Module &module) const;
-  /// The last step before emitPtx: pointers then name their address spaces.
-  void tuneMemoryAccesses(llvm::Module &module) const;
   std::string emitPtx(llvm::Module &module) const;
 
 private:

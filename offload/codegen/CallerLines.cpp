@@ -1,5 +1,6 @@
 #include "offload/codegen/CallerLines.h"
 
+#include "offload/codegen/Passes.h"
 #include "offload/image/LibraryHeaders.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -25,7 +26,7 @@ void attributeToCallers(llvm::Module &module) {
     const auto [entry, isNew] = libraries.try_emplace(file);
     return isNew ? entry->second = file && isLibrary(*file) : entry->second;
   };
-  for (llvm::Function &function : module)
+  for (llvm::Function &function : tracked(module))
     for (llvm::Instruction &instruction : llvm::instructions(function)) {
       const llvm::DILocation *location = instruction.getDebugLoc();
       while (location && inLibrary(location->getFile()))

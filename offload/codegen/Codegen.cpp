@@ -4,7 +4,9 @@
 #include "offload/codegen/CallerLines.h"
 #include "offload/codegen/Link.h"
 #include "offload/codegen/Math.h"
+#include "offload/codegen/Passes.h"
 #include "offload/codegen/Printf.h"
+#include "offload/codegen/Tuning.h"
 #include "offload/codegen/Undefined.h"
 #include "offload/codegen/openmp/Lowering.h"
 
@@ -13,7 +15,7 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/Verifier.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Regex.h>
 
 namespace opencuda::codegen {
@@ -54,47 +56,85 @@ private:
   std::vector<std::string> &errors_;
 };
 
+llvm::Error addMath(llvm::Module &module, const Backend &backend, const Options &options) {
+  if (llvm::Error error = linkMath(module, options.mathLibrary))
+    return error;
+  internalize(module, options.model);
+  backend.retarget(module);
+  backend.runPasses(module, "globaldce");
+  // The lowering is ours, and invalid IR would make the optimiser do anything at all.
+  if (options.model == image::Model::OpenMP)
+    verify(module);
+  return llvm::Error::success();
+}
+
+/// The last step before PTX: pointers then name their address spaces.
+void tuneMemoryAccesses(llvm::Module &module, const Backend &backend, const PassRunner &passes) {
+  passes.run("wide-loads", [&] {
+    widenSmallCopies(module);
+    restoreLastOffsets(module);
+  });
+  passes.run("strided-loops", unrollStridedLoops);
+  // The back end vectorises too, but by then it has rewritten the addresses in loops, and it never
+  // learns how a shared array is aligned.
+  passes.run("vectorize", [&] {
+    backend.runPasses(
+        module, "function(infer-address-spaces,early-cse,infer-alignment,load-store-vectorizer)",
+        Backend::Need::Optional);
+  });
+}
+
 llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &context) {
   ModuleOrError linked = linkInputs(options.inputs, context);
   if (!linked)
     return linked.takeError();
   llvm::Module &module = **linked;
   Backend backend(options);
-  defineTraps(module);
+  const PassRunner passes(module, options.tracing);
+  passes.run("link", defineTraps);
 
   bool isOpenMP = options.model == image::Model::OpenMP;
   if (isOpenMP)
-    openmp::lower(module, backend, options);
+    openmp::lower(module, backend, passes, options);
   if (options.remarksOnly)
     return "";
   if (isOpenMP)
-    if (llvm::Error error = openmp::linkRuntime(module, backend, options))
+    if (llvm::Error error = openmp::linkRuntime(module, backend, passes, options))
       return error;
-  if (llvm::Error error = linkMath(module, options.mathLibrary))
+  if (llvm::Error error = passes.tryRun("math", [&] { return addMath(module, backend, options); }))
     return error;
-  internalize(module, options.model);
-  backend.retarget(module);
-  backend.runPasses(module, "globaldce");
-
-  if (isOpenMP && llvm::verifyModule(module, &llvm::errs()))
-    return llvm::createStringError("internal error: the lowered device code is not valid");
 
   UndefinedSymbols undefined(module);
-  backend.optimize(module);
+  passes.run("optimize", [&] { backend.optimize(module); });
   if (llvm::Error error = undefined.check(module, options.model))
     return error;
-  translatePrintfFormats(module);
-  limitFusion(module);
-  attributeToCallers(module);
+  passes.run("printf", translatePrintfFormats);
+  passes.run("fusion", limitFusion);
+  passes.run("caller-lines", attributeToCallers);
   if (isOpenMP)
-    openmp::guardLocalAtomics(module);
-  backend.tuneMemoryAccesses(module);
+    passes.run("omp-local-atomics", openmp::guardLocalAtomics);
+  if (options.optimization > 1)
+    tuneMemoryAccesses(module, backend, passes);
   return backend.emitPtx(module);
 }
 
 } // namespace
 
+llvm::Error useLlvmOptions(llvm::ArrayRef<std::string> options) {
+  std::vector<const char *> words = {"-mllvm"};
+  for (const std::string &option : options)
+    words.push_back(option.c_str());
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (options.empty() || llvm::cl::ParseCommandLineOptions(words.size(), words.data(), "", &stream))
+    return llvm::Error::success();
+  return llvm::createStringError(problem.empty() ? "-mllvm: a value is not valid"
+                                                 : llvm::StringRef(problem).rtrim());
+}
+
 llvm::Expected<std::string> generatePtx(const Options &options) {
+  if (llvm::Error error = useLlvmOptions(options.llvmOptions))
+    return error;
   std::vector<std::string> errors;
   llvm::LLVMContext context;
   context.setDiagnosticHandler(std::make_unique<Diagnostics>(options.remarks, errors));

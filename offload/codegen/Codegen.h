@@ -10,6 +10,37 @@
 
 namespace opencuda::codegen {
 
+/// Our passes, in the order in which they run. Those from omp-prepare to omp-thread-state, and
+/// omp-local-atomics, are for OpenMP alone.
+inline constexpr std::string_view passNames[] = {"link",
+                                                 "omp-prepare",
+                                                 "omp-locals",
+                                                 "omp-tasks",
+                                                 "omp-modes",
+                                                 "omp-sharing",
+                                                 "omp-distribute",
+                                                 "omp-regions",
+                                                 "omp-indirect-calls",
+                                                 "omp-runtime",
+                                                 "omp-thread-state",
+                                                 "math",
+                                                 "optimize",
+                                                 "printf",
+                                                 "fusion",
+                                                 "caller-lines",
+                                                 "omp-local-atomics",
+                                                 "wide-loads",
+                                                 "strided-loops",
+                                                 "vectorize"};
+
+/// What to do with the IR after each of our passes.
+struct Tracing {
+  std::vector<std::string> printAfter;
+  /// If named, the start of the path of a file for each pass.
+  std::string savePrefix;
+  bool verifies = false;
+};
+
 struct Options {
   image::Model model = image::Model::Cuda;
   targets::Arch arch;
@@ -32,7 +63,13 @@ struct Options {
   /// Stop once the remarks on OpenMP regions are printed, and return no PTX. The inputs may then be
   /// part of a program; a function that they do not define is taken to have no parallel region.
   bool remarksOnly = false;
+  /// The values of -mllvm.
+  std::vector<std::string> llvmOptions;
+  Tracing tracing;
 };
+
+/// Sets LLVM's options, for all that this process goes on to do.
+llvm::Error useLlvmOptions(llvm::ArrayRef<std::string> options);
 
 /// Links, optimises and lowers. A reference to a function or variable that nothing defines is an
 /// error that names it. Warnings and remarks go to stderr, worded alike for every architecture so

@@ -1,6 +1,7 @@
 #include "offload/codegen/Math.h"
 
 #include "offload/codegen/Link.h"
+#include "offload/codegen/Passes.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IRBuilder.h>
@@ -112,7 +113,7 @@ Value *callRoutine(Instruction &operation, const Routine &routine) {
 }
 
 void replaceOperations(Module &module) {
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (const Routine *routine = routineFor(instruction)) {
         instruction.replaceAllUsesWith(callRoutine(instruction, *routine));
@@ -126,7 +127,7 @@ bool isWanted(const Function &function) {
 }
 
 void redirectPlainNames(Module &module, const Module &library) {
-  for (Function &function : make_early_inc_range(module)) {
+  for (Function &function : make_early_inc_range(tracked(module))) {
     if (!isWanted(function))
       continue;
     StringRef name = function.getName();
@@ -167,7 +168,7 @@ Intrinsic::ID roundedMultiply(const Instruction &product) {
 } // namespace
 
 void limitFusion(Module &module) {
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     for (Instruction &product : make_early_inc_range(instructions(function))) {
       if (product.getOpcode() != Instruction::FMul || !isSingleOrDouble(*product.getType()) ||
           !hasMixedUses(product))

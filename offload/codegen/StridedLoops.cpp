@@ -7,6 +7,8 @@
 // where the counter wraps.
 #include "offload/codegen/Tuning.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -188,7 +190,7 @@ bool unrollOne(Function &function) {
 } // namespace
 
 void unrollStridedLoops(Module &module) {
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     while (!function.isDeclaration() && !function.hasOptSize() && !function.hasOptNone() &&
            unrollOne(function)) {
     }

@@ -1,5 +1,7 @@
 #include "offload/codegen/Tuning.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -75,7 +77,7 @@ void restoreOffset(Instruction &instruction, const DominatorTree &dominators) {
 } // namespace
 
 void restoreLastOffsets(Module &module) {
-  for (Function &function : module) {
+  for (Function &function : tracked(module)) {
     if (function.isDeclaration())
       continue;
     const DominatorTree dominators(function);
@@ -85,7 +87,7 @@ void restoreLastOffsets(Module &module) {
 }
 
 void widenSmallCopies(Module &module) {
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (auto *copy = dyn_cast<MemTransferInst>(&instruction))
         if (uint64_t bytes = bytesToWiden(*copy))

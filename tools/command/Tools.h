@@ -10,9 +10,6 @@ namespace opencuda {
 /// Looks on the PATH, then in the toolkit's bin folder.
 std::optional<std::string> findTool(llvm::StringRef name);
 
-/// What a command prints on standard output. If it fails, the error holds all that it printed.
-llvm::Expected<std::string> outputOf(const Command &command);
-
 /// The path of the running opencuda.
 std::string thisProgram();
 

@@ -6,6 +6,8 @@
 #include "offload/abi/Device.h"
 #include "offload/codegen/openmp/RegionGraph.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -123,6 +125,7 @@ bool hasLoneDistribute(const Kernel &kernel) {
 
 void rescheduleDistributeLoops(const RegionGraph &program) {
   for (const Kernel &kernel : program.kernels) {
+    workOn(*kernel.function);
     CallInst *loop = findBlockwiseLoop(kernel);
     if (!loop)
       continue;

@@ -1,5 +1,7 @@
 #include "offload/codegen/openmp/Lowering.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -57,7 +59,7 @@ void makePlainIfLocal(Instruction &atomic) {
 
 void guardLocalAtomics(Module &module) {
   std::vector<Instruction *> atomics;
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     for (Instruction &instruction : instructions(function))
       if (instruction.isAtomic() && !isa<FenceInst>(instruction))
         atomics.push_back(&instruction);

@@ -2,6 +2,8 @@
 // the whole program can place them all.
 #include "offload/codegen/openmp/RegionGraph.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/IR/ReplaceConstant.h>
 
 namespace opencuda::codegen::openmp {
@@ -71,7 +73,7 @@ void copyParameters(Function &function) {
 void recoverLocals(Module &module) {
   recoverGlobalized(module);
   recoverAllocated(module);
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     copyParameters(function);
 }
 

@@ -57,7 +57,7 @@ bool hasIndirectFunctions(const Module &module) {
 void translateIndirectCalls(Module &module) {
   if (!hasIndirectFunctions(module))
     return;
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallInst>(&instruction); call && call->isIndirectCall()) {
         IRBuilder<> builder(call);
@@ -77,7 +77,7 @@ void preferRuntimeNew(Module &module) {
 
 /// A GPU thread is one lane already, so `simd` asks for nothing, and LLVM must not warn about it.
 void dropVectorizationRequests(Module &module) {
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     for (Instruction &instruction : instructions(function))
       if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop))
         if (findOptionMDForLoopID(loop, "llvm.loop.vectorize.enable"))
@@ -125,35 +125,26 @@ void printRemarks(const RegionGraph &program, const Functions &heapUsers) {
   }
 }
 
-void lowerConstructs(Module &module, const Options &options) {
-  lowerTasks(module);
-  RegionGraph program(module);
-  chooseModes(program);
-  Functions heapUsers = placeLocalVariables(program);
-  if (!options.remarks.empty() && Regex(options.remarks).match("offload"))
-    printRemarks(program, heapUsers);
-  rescheduleDistributeLoops(program);
-  lowerRegions(program);
-}
-
-} // namespace
-
-void lower(Module &module, const Backend &backend, const Options &options) {
+void prepare(Module &module) {
   lowerStructors(module, "llvm.global_ctors", "__opencuda_construct", false);
   lowerStructors(module, "llvm.global_dtors", "__opencuda_destruct", true);
   preferRuntimeNew(module);
   resolveAliases(module);
   dropVectorizationRequests(module);
-  recoverLocals(module);
-  internalize(module, options.model);
-  // Even at -O0, as the steps that follow trace values and cannot see through stack slots.
-  backend.runPasses(module, "globaldce,function(sroa<preserve-cfg>)");
-  lowerConstructs(module, options);
-  translateIndirectCalls(module);
-  backend.runPasses(module, "globaldce");
 }
 
-Error linkRuntime(Module &module, const Backend &backend, const Options &options) {
+void lowerConstructs(Module &module, const PassRunner &passes, const Options &options) {
+  std::optional<RegionGraph> program;
+  passes.run("omp-modes", [&] { chooseModes(program.emplace(module)); });
+  Functions heapUsers;
+  passes.run("omp-sharing", [&] { heapUsers = placeLocalVariables(*program); });
+  if (!options.remarks.empty() && Regex(options.remarks).match("offload"))
+    printRemarks(*program, heapUsers);
+  passes.run("omp-distribute", [&] { rescheduleDistributeLoops(*program); });
+  passes.run("omp-regions", [&] { lowerRegions(*program); });
+}
+
+Error addRuntime(Module &module, const Backend &backend, const Options &options) {
   ModuleOrError runtime = openLibrary(options.deviceRuntime, module.getContext());
   if (!runtime)
     return runtime.takeError();
@@ -162,7 +153,34 @@ Error linkRuntime(Module &module, const Backend &backend, const Options &options
   internalize(module, options.model);
   backend.retarget(module);
   backend.runPasses(module, "always-inline,globaldce");
-  passThreadState(module);
+  return Error::success();
+}
+
+} // namespace
+
+void lower(Module &module, const Backend &backend, const PassRunner &passes,
+           const Options &options) {
+  passes.run("omp-prepare", prepare);
+  passes.run("omp-locals", [&] {
+    recoverLocals(module);
+    internalize(module, options.model);
+    // Even at -O0, as the steps that follow trace values and cannot see through stack slots.
+    backend.runPasses(module, "globaldce,function(sroa<preserve-cfg>)");
+  });
+  passes.run("omp-tasks", lowerTasks);
+  lowerConstructs(module, passes, options);
+  passes.run("omp-indirect-calls", [&] {
+    translateIndirectCalls(module);
+    backend.runPasses(module, "globaldce");
+  });
+}
+
+Error linkRuntime(Module &module, const Backend &backend, const PassRunner &passes,
+                  const Options &options) {
+  if (Error error =
+          passes.tryRun("omp-runtime", [&] { return addRuntime(module, backend, options); }))
+    return error;
+  passes.run("omp-thread-state", passThreadState);
   return Error::success();
 }
 

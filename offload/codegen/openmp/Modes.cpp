@@ -5,6 +5,8 @@
 // code is always right in generic mode.
 #include "offload/codegen/openmp/PointerUses.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -67,6 +69,7 @@ StringRef obstacleToSpmd(const RegionGraph &program, const Kernel &kernel, const
 void chooseModes(RegionGraph &program) {
   Blocks endings = findReductionEndings(program.module);
   for (Kernel &kernel : program.kernels) {
+    workOn(*kernel.function);
     if (kernel.regions.empty()) {
       kernel.mode = Mode::Serial;
       kernel.reason = "it has no 'parallel' construct, so each team is one thread";

@@ -1,5 +1,7 @@
 #include "offload/codegen/openmp/RegionGraph.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/Frontend/OpenMP/OMPDeviceConstants.h>
 #include <llvm/IR/ConstantFold.h>
 #include <llvm/IR/InstIterator.h>
@@ -109,10 +111,10 @@ void RegionGraph::noteCalls(Function &function) {
 }
 
 RegionGraph::RegionGraph(Module &module) : module(module) {
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     if (isIndirectTarget(function))
       indirectTargets_.push_back(&function);
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     noteCalls(function);
 
   for (CallInst *call : callsOf(module, parallelEntry))
@@ -161,7 +163,7 @@ Functions RegionGraph::leaderCode() const {
 
 Functions RegionGraph::concurrentCode() const {
   Functions roots;
-  for (Function &function : module)
+  for (Function &function : tracked(module))
     if (function.hasKernelCallingConv())
       roots.insert(&function);
   for (const Kernel &kernel : kernels)

@@ -2,6 +2,8 @@
 // runtime/device/Parallel.cpp, so that every call of a region's code is a direct one.
 #include "offload/codegen/openmp/RegionGraph.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/Frontend/OpenMP/OMPDeviceConstants.h>
 #include <llvm/Frontend/OpenMP/OMPGridValues.h>
 #include <llvm/IR/DIBuilder.h>
@@ -225,6 +227,7 @@ void lowerKernel(const Kernel &kernel, const Entrances &entrances) {
 
 void lowerRegions(const RegionGraph &program) {
   for (const Kernel &kernel : program.kernels) {
+    workOn(*kernel.function);
     shapeLaunch(kernel);
     if (kernel.mode == Mode::Spmd)
       agreeOnWidth(*kernel.regions.front());
@@ -234,6 +237,7 @@ void lowerRegions(const RegionGraph &program) {
   Functions concurrentCode = program.concurrentCode();
   Entrances entrances;
   for (const Region &region : program.regions) {
+    workOn(*region.outlined);
     Function *function = region.call->getFunction();
     lowerRegion(region, leaderCode.contains(function), concurrentCode.contains(function),
                 entrances);

@@ -2,6 +2,8 @@
 // that others may use moves to shared memory, or to the runtime's stack or heap.
 #include "offload/codegen/openmp/PointerUses.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -165,7 +167,7 @@ Functions placeLocalVariables(const RegionGraph &program) {
 
   Planner planner(program);
   std::vector<std::pair<AllocaInst *, Home>> moves;
-  for (Function &function : program.module)
+  for (Function &function : tracked(program.module))
     for (Instruction &instruction : instructions(function))
       if (auto *variable = dyn_cast<AllocaInst>(&instruction))
         if (Home home = planner.chooseHome(*variable); home != Home::Frame)

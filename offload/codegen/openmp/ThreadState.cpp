@@ -2,6 +2,8 @@
 // frame, and each function that may need it gets its address as one more parameter.
 #include "offload/codegen/openmp/RegionGraph.h"
 
+#include "offload/codegen/Passes.h"
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -22,7 +24,7 @@ struct Needs {
 
 /// A call through a pointer may reach any function of its type, so they all change together.
 void addIndirectCalls(Module &module, FunctionType *type, Needs &needs) {
-  for (Function &function : module) {
+  for (Function &function : tracked(module)) {
     if (function.getFunctionType() == type && !function.isDeclaration() && !ownsState(function) &&
         function.hasAddressTaken())
       needs.functions.insert(&function);
@@ -131,6 +133,7 @@ void passThreadState(Module &module) {
 
   DenseMap<Function *, Value *> addresses;
   for (Function *function : needs.functions) {
+    workOn(*function);
     clearTailCalls(*function);
     if (ownsState(*function)) {
       addresses[function] = createState(*function, *state);

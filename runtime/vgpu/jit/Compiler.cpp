@@ -255,12 +255,11 @@ Result<CompiledKernel> compileForWarps(const ModuleLayout &program, const Kernel
   if (auto failure = translateLane(work.module, program, plan, services, layout, kernel))
     return *failure;
 
-  const std::optional<CodeCache> cache = CodeCache::open();
-  const std::string key = cache ? cacheKeyOf(work.module) : "";
+  const std::string key = cacheKeyOf(work.module);
   std::optional<std::string> code;
   for (const Tier tried : {Tier::Optimised, Tier::Quick})
-    if (cache && !code && tried >= tier) {
-      code = cache->find(key + char(tried));
+    if (!code && tried >= tier) {
+      code = findCachedCode(key + char(tried));
       tier = code ? tried : tier;
     }
   kernel.fromCache = code.has_value();
@@ -269,8 +268,7 @@ Result<CompiledKernel> compileForWarps(const ModuleLayout &program, const Kernel
     if (!generated)
       return generated.error();
     code = std::move(*generated);
-    if (cache)
-      cache->store(key + char(tier), *code);
+    cacheCode(key + char(tier), *code);
   }
   std::memcpy(static_cast<CodeFacts *>(&kernel), code->data(), sizeof(CodeFacts));
   if (auto failure = Backend::instance().link(llvm::StringRef(*code).drop_front(sizeof(CodeFacts)),

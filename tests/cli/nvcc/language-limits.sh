@@ -35,4 +35,13 @@ __global__ void k(int *out) { asm("add.u32 %0, %laneid, %1;" : "=r"(*out)); }
 void host(int in) { asm("mov %0, %eax" : : "r"(in)); }
 END
 compile
-prints "k.cu:1:" "names neither an operand nor a register" "k.cu:2:" "invalid % escape"
+prints "k.cu:1:" "invalid operand number" "k.cu:2:" "invalid % escape"
+
+# Whether a function is for the device too is known only at the end of the file.
+cat >k.cu <<'END'
+int never(), later();
+__global__ void k(int *out) { *out = never() + later(); }
+int later() { return 1; }
+END
+compile
+prints "k.cu:2:" "__host__ function 'never'" "__host__ function 'later'"

@@ -1,8 +1,8 @@
 #include "tools/migrate/analysis/Analysis.h"
 
 #include "driver/frontend/Compiler.h"
-#include "driver/frontend/CudaDialect.h"
 #include "driver/frontend/PrecompiledHeaders.h"
+#include "driver/mend/Mends.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 #include "tools/migrate/analysis/Passes.h"
@@ -38,8 +38,7 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         StringRef) override {
-    return compiler.getLangOpts().CUDA ? adaptCudaDialect()
-                                       : std::make_unique<clang::ASTConsumer>();
+    return mend::watch(compiler, std::make_unique<clang::ASTConsumer>());
   }
 
   void ExecuteAction() override {

@@ -1,21 +1,20 @@
-#include "driver/frontend/DeviceVariables.h"
-
-#include "driver/frontend/Compiler.h"
+// Clang: does not pair the host's and the device's copy of a `declare target` variable that is
+//   static or hidden, so `map(always)` silently misses it.
+// Right: it is one variable with two copies. It gets a symbol that the runtime can find, unique to
+//   the source if it was static.
+// Test: tests/programs/openmp/static_variables
+#include "driver/mend/Mend.h"
 
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace opencuda {
+namespace opencuda::mend {
 namespace {
 
 using namespace clang;
-
-/// Clang offers no other way to make it work a linkage out again.
-struct LinkageAccess : Decl {
-  using Decl::invalidateCachedLinkage;
-};
 
 bool isFileStatic(const VarDecl &variable) {
   return variable.isFileVarDecl() && variable.getStorageClass() == SC_Static &&
@@ -88,21 +87,22 @@ private:
     for (VarDecl *redeclaration : variable.redecls()) {
       redeclaration->setStorageClass(SC_None);
       redeclaration->addAttr(AsmLabelAttr::CreateImplicit(variable.getASTContext(), symbol));
-      (redeclaration->*&LinkageAccess::invalidateCachedLinkage)();
+      redeclaration->invalidateCachedLinkage();
     }
   }
 
   uint32_t sourceId_;
 };
 
-} // namespace
-
-std::unique_ptr<ASTConsumer> exposeDeviceVariables(uint32_t sourceId,
-                                                   std::unique_ptr<ASTConsumer> generator) {
-  if (!generator)
-    return nullptr;
-  return inSequence(std::make_unique<Exposer>(sourceId),
+Consumer exposeVariables(const Pass &pass, Consumer generator) {
+  if (!pass.compiler.getLangOpts().OpenMP)
+    return generator;
+  return inSequence(std::make_unique<Exposer>(pass.sourceId),
                     std::make_unique<StaticsLast>(std::move(generator)));
 }
 
-} // namespace opencuda
+} // namespace
+
+extern const Mend privateVariables = {.wrapGenerator = exposeVariables};
+
+} // namespace opencuda::mend

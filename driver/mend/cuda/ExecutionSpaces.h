@@ -1,0 +1,31 @@
+// What the mends of __host__ and __device__ share.
+#pragma once
+
+#include <clang/Sema/SemaCUDA.h>
+
+namespace opencuda::mend {
+
+/// As its declaration spells it. Clang also treats constexpr functions as __host__ __device__.
+inline clang::CUDAFunctionTarget writtenSpaceOf(const clang::FunctionDecl &function) {
+  const auto isWritten = [](const clang::Attr *attribute) {
+    return attribute && !attribute->isImplicit();
+  };
+  using enum clang::CUDAFunctionTarget;
+  if (function.hasAttr<clang::CUDAGlobalAttr>())
+    return Global;
+  if (!isWritten(function.getAttr<clang::CUDADeviceAttr>()))
+    return Host;
+  return isWritten(function.getAttr<clang::CUDAHostAttr>()) ? HostDevice : Device;
+}
+
+/// The functions and the patterns of templates that have this one's name and scope, itself too.
+inline llvm::SmallVector<clang::FunctionDecl *> overloadsOf(const clang::FunctionDecl &function) {
+  llvm::SmallVector<clang::FunctionDecl *> overloads;
+  for (clang::NamedDecl *found :
+       function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()))
+    if (clang::FunctionDecl *overload = found->getUnderlyingDecl()->getAsFunction())
+      overloads.push_back(overload);
+  return overloads;
+}
+
+} // namespace opencuda::mend
