@@ -23,32 +23,25 @@ declared() {
     }' "$headers/$1"
 }
 
-# table LIBRARY HEADER names|count: one row an area, with what is there and what is missing.
+# table LIBRARY HEADER: one row an area, with how many functions are there, and which are missing.
 table() {
   printf '%s\n' '| Area | Covered | Missing |' '|---|---|---|'
-  awk -F '\t' -v style="$3" '
+  awk -F '\t' '
     NR == FNR { has[$0]; next }
     !total[$1]++ { areas[++rows] = $1 }
-    $3 in has { count[$1]++; there[$1] = there[$1] " `" $2 "`"; next }
+    $3 in has { count[$1]++; next }
     { missing[$1] = missing[$1] " `" $2 "`" }
     END {
       for (row = 1; row <= rows; row++) {
         area = areas[row]
-        printf "| %s | %d of %d%s |%s |\n", area, count[area], total[area],
-          style == "names" && count[area] ? ":" there[area] : "", count[area] ? missing[area] : " All"
+        printf "| %s | %d of %d |%s |\n", area, count[area], total[area],
+          count[area] ? missing[area] : " All"
       }
     }' <(defined "$1") <(declared "$2")
 }
 
-runtime() {
-  local others
-  table libopencuda-cudart.so.1 cuda_runtime_api.h names
-  others=$(defined libopencuda-cudart.so.1 | grep -vE '_pt(ds|sz)$' | sort |
-    comm -23 - <(declared cuda_runtime_api.h | cut -f 2 | sort) | sed "s/.*/\`&\`/" | paste -sd ' ')
-  echo "| Profiling, CUDA 12's names, and what generated code calls | $others | |"
-}
-
-driver() { table libopencuda-vgpu.so.1 cuda.h count; }
+runtime() { table libopencuda-cudart.so.1 cuda_runtime_api.h; }
+driver() { table libopencuda-vgpu.so.1 cuda.h; }
 
 # Replaces what follows each "<!-- generated: NAME ... -->", up to the next empty line.
 regenerate() {
