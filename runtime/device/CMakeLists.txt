@@ -1,8 +1,6 @@
 # One bitcode file serves every architecture: offload/codegen sets the real target when it links it.
-add_library(openmp_device OBJECT
-  Allocator.cpp Complex.cpp Doacross.cpp DynamicLoop.cpp Failure.cpp Kernel.cpp Lock.cpp Memory.cpp
-  Parallel.cpp Reduction.cpp Routines.cpp StaticLoop.cpp String.cpp Synchronization.cpp Task.cpp
-  WideAtomic.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(openmp_device OBJECT ${sources})
 target_compile_options(openmp_device PRIVATE
   --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63 -nogpulib -nostdlibinc
   -Wno-unknown-cuda-version -emit-llvm -O2 -g0 -fno-exceptions -fno-rtti -fno-strict-aliasing)
