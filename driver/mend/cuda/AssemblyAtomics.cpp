@@ -1,7 +1,7 @@
 // Clang: its headers write some atomics as assembly that is not volatile, so the optimiser deletes
 //   one whose result is unused.
 // Right: an atomic operation always takes place.
-// Test: tests/programs/cuda/atomics.cu
+// Test: tests/cli/cuda/vector-atomics.sh
 #include "driver/mend/Mend.h"
 
 #include <llvm/IR/InlineAsm.h>

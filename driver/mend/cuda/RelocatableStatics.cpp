@@ -1,7 +1,7 @@
 // Clang: with -fgpu-rdc it renames a static device variable at the host's first use of it, which
 //   strands the kernels that it has already generated.
 // Right: kernels and host code name one variable. So each counts as used from the start.
-// Test: tests/programs/cuda/separate_files
+// Test: tests/programs/cuda/relocatable_statics.cu
 #include "driver/mend/Mend.h"
 
 #include <clang/AST/ASTConsumer.h>

@@ -1,7 +1,7 @@
 // Clang: inside an OpenMP construct it loses sight of the host function around it, and its device
 //   pass takes <<<...>>> there for a launch from the device.
 // Right: the launch belongs to the function that holds the construct.
-// Test: tests/programs/mixed/shared_functions.cu
+// Test: samples/mixed.cu
 #include "driver/mend/Mend.h"
 
 #include <clang/Frontend/CompilerInstance.h>
