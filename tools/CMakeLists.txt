@@ -10,7 +10,7 @@ set_target_properties(opencuda PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 install(TARGETS opencuda)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-foreach(name opencuda-nvcc cudaguard)
+foreach(name opencuda++ opencuda-nvcc cudaguard)
   file(CREATE_LINK opencuda ${PROJECT_BINARY_DIR}/bin/${name} SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/bin/${name} TYPE BIN)
 endforeach()

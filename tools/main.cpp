@@ -32,6 +32,11 @@ int main(int argc, const char **argv) {
     return nvcc::run(args);
   if (llvm::sys::path::filename(argv[0]) == "cudaguard")
     return runSubcommand(lint::subcommand, args, subcommands);
+  if (llvm::sys::path::filename(argv[0]).ends_with("++")) {
+    std::vector<const char *> words = {"--driver-mode=g++"};
+    llvm::append_range(words, args);
+    return compile::run(words, "");
+  }
   const llvm::StringRef first = args.empty() ? "" : args.front();
   for (const Subcommand *subcommand : subcommands)
     if (first == subcommand->name)

@@ -3,7 +3,7 @@
 #include "driver/frontend/CudaVersionMark.h"
 #include "driver/frontend/Dependencies.h"
 #include "driver/frontend/Frontend.h"
-#include "driver/frontend/LostValues.h"
+#include "driver/frontend/IgnoredRegions.h"
 #include "driver/frontend/MixedModels.h"
 #include "driver/frontend/PrecompiledHeaders.h"
 #include "driver/lint/checker/Checker.h"
@@ -20,31 +20,9 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 
 namespace opencuda {
 namespace {
-
-class IgnoredRegionWarning : public clang::PPCallbacks {
-public:
-  explicit IgnoredRegionWarning(clang::Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
-
-  void PragmaDirective(clang::SourceLocation location, clang::PragmaIntroducerKind) override {
-    const clang::SourceManager &sources = preprocessor_.getSourceManager();
-    const char *text = sources.getCharacterData(location);
-    if (sources.isInSystemHeader(location) || !region_.match({text, strcspn(text, "\n")}))
-      return;
-    clang::DiagnosticsEngine &diagnostics = preprocessor_.getDiagnostics();
-    diagnostics.Report(location, diagnostics.getCustomDiagID(
-                                     clang::DiagnosticsEngine::Warning,
-                                     "this OpenMP target directive is ignored, and its code runs "
-                                     "on the host: a .cu file needs -fopenmp"));
-  }
-
-private:
-  clang::Preprocessor &preprocessor_;
-  llvm::Regex region_{"^(#[ \t]*pragma|_Pragma[ \t]*\\([ \t]*\")[ \t]*omp[ \t]+target"};
-};
 
 class DeclareTargetWatcher : public clang::ASTConsumer, clang::ASTMutationListener {
 public:
@@ -109,9 +87,8 @@ public:
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef path) override {
-    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-    if (parse_.warnOfTargetRegions)
-      preprocessor.addPPCallbacks(std::make_unique<IgnoredRegionWarning>(preprocessor));
+    if (parse_.refusesTargetDirectives)
+      refuseTargetDirectives(compiler.getPreprocessor());
     // The text counts too, since the host pass skips what is under #ifdef __NVPTX__.
     const clang::SourceManager &sources = compiler.getSourceManager();
     declaresTarget_ = sources.getBufferData(sources.getMainFileID()).contains("declare target");
@@ -124,10 +101,8 @@ private:
       consumer = mend::inSequence(std::move(first), std::move(consumer));
     };
     const clang::LangOptions &language = compiler.getLangOpts();
-    if (language.OpenMP) {
+    if (language.OpenMP)
       putFirst(std::make_unique<DeclareTargetWatcher>(compiler, declaresTarget_));
-      putFirst(warnOfLostValues(compiler.getDiagnostics()));
-    }
     if (language.CUDA && language.OpenMPIsTargetDevice)
       putFirst(refuseCudaVariablesInRegions(compiler.getDiagnostics()));
     if (parse_.lint)

@@ -32,6 +32,10 @@ constexpr ID refusedFlags[] = {OPT_offload_host_only, OPT_fopenmp_EQ, OPT_no_off
 class Reader {
 public:
   explicit Reader(llvm::ArrayRef<const char *> words) : words_(words.begin(), words.end()) {
+    // It holds for the inputs before it too.
+    for (StringRef word : words)
+      if (word.consume_front("--driver-mode="))
+        readsCAsCxx_ = word == "g++";
     invocation_.commandLine = {"opencuda"};
     llvm::append_range(invocation_.commandLine, words);
   }
@@ -214,9 +218,10 @@ private:
       return Error::success();
     }
     Source source{path.str(), Language::HostOnly, type_};
-    if (type == types::TY_C || type == types::TY_PP_C)
+    const bool isC = type == types::TY_C || type == types::TY_PP_C;
+    if (isC && !(readsCAsCxx_ && type_.empty()))
       source = {path.str(), Language::C, "c"};
-    else if (type == types::TY_CXX || type == types::TY_PP_CXX)
+    else if (isC || type == types::TY_CXX || type == types::TY_PP_CXX)
       source = {path.str(), Language::Cxx, "c++"};
     else if (types::isCuda(type))
       source = {path.str(), Language::Cuda, "cuda"};
@@ -293,6 +298,7 @@ private:
   std::string type_;
   /// Whether a source is more than a header to precompile.
   bool linksCode_ = false;
+  bool readsCAsCxx_ = false;
   bool keepsBesideOutput_ = false;
   bool loadsPlugin_ = false;
   Invocation invocation_;

@@ -31,6 +31,13 @@ std::vector<std::string> ClangLine::valuesOf(llvm::StringRef flag) const {
   return values;
 }
 
+llvm::StringRef ClangLine::lastSuffixOf(llvm::StringRef prefix) const {
+  for (llvm::StringRef word : llvm::reverse(words))
+    if (word.consume_front(prefix))
+      return word;
+  return "";
+}
+
 ClangLine &ClangLine::add(std::initializer_list<std::string> more) {
   words.insert(words.end() - inputWords, more);
   return *this;

@@ -15,6 +15,8 @@ struct ClangLine {
   bool has(llvm::StringRef flag) const;
   /// The word after each `flag`.
   std::vector<std::string> valuesOf(llvm::StringRef flag) const;
+  /// What follows `prefix` in the last word that starts with it; or nothing.
+  llvm::StringRef lastSuffixOf(llvm::StringRef prefix) const;
 
   ClangLine &add(std::initializer_list<std::string> more);
   ClangLine &remove(llvm::StringRef flag);

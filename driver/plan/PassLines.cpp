@@ -17,6 +17,9 @@ constexpr const char *standInArch = "--offload-arch=sm_75";
 /// The newest CUDA whose launch and registration calls Clang 22 knows.
 constexpr const char *sdkVersion = "-target-sdk-version=12.9";
 
+/// What Clang's driver puts before a source in OpenMP's device pass.
+constexpr const char *clangOpenmpHeader = "__clang_openmp_device_functions.h";
+
 /// Differs between sources that are linked together, and not between copies of one.
 uint32_t identify(const Source &source, const SourceText &text, const Invocation &invocation) {
   std::string identity = (llvm::sys::path::filename(source.path) + "\n" + text.text).str();
@@ -53,6 +56,28 @@ std::string ptxFeature(targets::PtxVersion version) {
 const char *debugFlag(DeviceSettings::Debug debug) {
   constexpr const char *flags[] = {"-g0", "-gline-directives-only", "-g"};
   return flags[static_cast<int>(debug)];
+}
+
+/// Types may depend on the macros that the host's flags define, and mapped data has one layout.
+void followHost(ClangLine &line, const ClangLine &host) {
+  line.removeWithValue("-aux-target-cpu").removeWithValue("-aux-target-feature");
+  for (const std::string &cpu : host.valuesOf("-target-cpu"))
+    line.add({"-aux-target-cpu", cpu});
+  for (const std::string &feature : host.valuesOf("-target-feature"))
+    line.add({"-aux-target-feature", feature});
+
+  const llvm::StringRef level = host.lastSuffixOf("-O");
+  const bool optimizes = !level.empty() && level != "0";
+  const auto sanitizers = llvm::split(host.lastSuffixOf("-fsanitize="), ',');
+  const std::pair<std::string, bool> macros[] = {
+      {"__OPTIMIZE__", optimizes},
+      {"__OPTIMIZE_SIZE__", level == "s" || level == "z"},
+      {"__NO_INLINE__", !optimizes || host.has("-fno-inline")},
+      {"__SANITIZE_ADDRESS__", llvm::is_contained(sanitizers, "address")},
+      {"__SANITIZE_THREAD__", llvm::is_contained(sanitizers, "thread")}};
+  // They go first, so that the user's own -D and -U still have the last word.
+  for (const auto &[name, isDefined] : macros)
+    line.words.insert(llvm::find(line.words, "-D"), {isDefined ? "-D" : "-U", name});
 }
 
 } // namespace
@@ -157,12 +182,22 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
   const bool isCuda = source_.language == Language::Cuda;
   if (!isCuda)
     flags.emplace_back("-fopenmp");
+  if (model == image::Model::OpenMP)
+    flags.insert(flags.end(), {"-isystem", context_.installation.runtimeFolder + "/omp-include"});
   auto line = translate(std::move(flags));
   if (!line)
     return line;
   line->set("-target-feature", ptxFeature(ptx));
-  if (!isCuda)
+  if (model == image::Model::OpenMP) {
+    auto hostLine = host(stage, "-");
+    if (!hostLine)
+      return hostLine;
+    followHost(*line, *hostLine);
+  }
+  if (!isCuda) {
+    llvm::replace(line->words, std::string(clangOpenmpHeader), std::string(openmpHeader));
     return line;
+  }
   addCudaFlags(*line);
   // Lanes that only receive from a shuffle commonly hand it a variable that has no value yet. Clang
   // would conclude that they never get there.

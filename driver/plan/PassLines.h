@@ -7,7 +7,7 @@ namespace opencuda {
 
 inline constexpr const char *cudaHeader = "__opencuda_prelude.h";
 inline constexpr const char *cudaCommonHeader = "__opencuda_common.h";
-inline constexpr const char *openmpHeader = "__clang_openmp_device_functions.h";
+inline constexpr const char *openmpHeader = "__opencuda_openmp.h";
 
 class PassLines {
 public:

@@ -29,8 +29,8 @@ struct Parse {
   bool keepLocations = false;
   /// Spares a CUDA device pass from finding out that it needs them, and starting again.
   bool expectsTextures = false;
-  /// CUDA without -fopenmp.
-  bool warnOfTargetRegions = false;
+  /// CUDA with neither -fopenmp nor -fno-openmp.
+  bool refusesTargetDirectives = false;
   /// If named, made only when the source has OpenMP device code.
   std::string deviceCodeMarker;
   /// If named, receives the files that were read.

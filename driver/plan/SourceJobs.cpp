@@ -163,7 +163,7 @@ private:
     pass.keepLocations = openmp;
     if (invocation_.lint)
       pass.lint = {.archs = context_.archs};
-    pass.warnOfTargetRegions = isCuda() && !invocation_.openmp;
+    pass.refusesTargetDirectives = isCuda() && !invocation_.openmp;
     if (openmp)
       pass.deviceCodeMarker = marker();
     Job job{.subject = source_.path};

@@ -1,5 +1,7 @@
 #include "offload/codegen/Link.h"
 
+#include "offload/codegen/CyclicVariables.h"
+
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
@@ -49,6 +51,9 @@ ModuleOrError linkInputs(const std::vector<std::string> &paths, llvm::LLVMContex
   }
   if (!program)
     return llvm::createStringError("no device code to compile");
+  // A cycle may span units. Only OpenMP's device code has constructors.
+  if (program->getModuleFlag("openmp-device"))
+    breakInitializerCycles(*program);
   return program;
 }
 

@@ -1,108 +1,140 @@
 // Clang: does not pair the host's and the device's copy of a `declare target` variable that is
-//   static or hidden, so `map(always)` silently misses it.
-// Right: it is one variable with two copies. It gets a symbol that the runtime can find, unique to
-//   the source if it was static.
+//   static, hidden or in an unnamed namespace. `map(always)` silently misses it, and `target
+//   update` is refused. Yet it exports the symbols by which a shared library names its own device
+//   code.
+// Right: it is one variable with two copies. The device's gets a symbol that the runtime can find,
+//   unique to the source if it is local. The host's keeps its linkage.
 // Test: tests/programs/openmp/static_variables
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/RegionNames.h"
+#include "driver/mend/openmp/RetypedVariables.h"
 
-#include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/AST/OpenMPClause.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
 
 namespace opencuda::mend {
-namespace {
 
 using namespace clang;
+using llvm::GlobalValue;
+using llvm::OpenMPIRBuilder;
 
-bool isFileStatic(const VarDecl &variable) {
-  return variable.isFileVarDecl() && variable.getStorageClass() == SC_Static &&
-         !variable.isStaticDataMember();
+extern const Mend privateVariables = {};
+
+namespace {
+
+using Table = llvm::OffloadEntriesInfoManager;
+
+std::string deviceNameOf(const GlobalValue &variable) {
+  std::string name = variable.getName().str();
+  if (variable.hasLocalLinkage())
+    name += "$" + llvm::utohexstr(sourceNumber());
+  return name;
 }
 
-/// Whether it can be generated later without changing the order of constructors and destructors.
-bool isPlainStatic(const Decl *declaration) {
-  const auto *variable = dyn_cast<VarDecl>(declaration);
-  if (!variable || !isFileStatic(*variable) ||
-      variable->needsDestruction(variable->getASTContext()))
-    return false;
-  return !variable->hasInit() || variable->getInit()->isValueDependent() ||
-         variable->getInit()->isConstantInitializer(variable->getASTContext(), false);
+/// The device link keeps a symbol only if it is neither local, hidden nor discardable.
+void exportFromDevice(GlobalValue &variable) {
+  variable.setName(deviceNameOf(variable));
+  if (variable.hasLocalLinkage())
+    variable.setLinkage(GlobalValue::ExternalLinkage);
+  else if (variable.hasLinkOnceLinkage())
+    variable.setLinkage(GlobalValue::WeakODRLinkage);
+  else if (variable.hasCommonLinkage())
+    variable.setLinkage(GlobalValue::WeakAnyLinkage);
+  variable.setVisibility(GlobalValue::ProtectedVisibility);
 }
 
-/// Code generation fixes a variable's name when it first meets it, and `declare target(x)` comes
-/// after the definition of x. So static variables wait until the end of the file.
-class StaticsLast : public MultiplexConsumer {
-public:
-  using MultiplexConsumer::MultiplexConsumer;
+void pairCopies(OpenMPIRBuilder &builder) {
+  builder.OffloadInfoManager.actOnDeviceGlobalVarEntriesInfo(
+      [&](StringRef name, const Table::OffloadEntryInfoDeviceGlobalVar &row) {
+        llvm::GlobalVariable *variable = builder.M.getNamedGlobal(name);
+        if (row.getFlags() != Table::OMPTargetGlobalVarEntryTo || !variable ||
+            variable->isDeclarationForLinker())
+          return;
+        if (builder.Config.isTargetDevice())
+          exportFromDevice(*variable);
+        else if (row.getVarSize() &&
+                 (variable->hasLocalLinkage() || variable->hasHiddenVisibility()))
+          builder.createOffloadEntry(variable, variable, row.getVarSize(),
+                                     Table::OMPTargetGlobalVarEntryTo, variable->getLinkage(),
+                                     deviceNameOf(*variable));
+      });
+}
 
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    if (llvm::none_of(group, isPlainStatic))
-      return MultiplexConsumer::HandleTopLevelDecl(group);
-    for (Decl *declaration : group)
-      if (isPlainStatic(declaration))
-        waiting_.push_back(declaration);
-      else
-        MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(declaration));
-    return true;
-  }
+/// Each shared library has device code of its own, so another's symbol must not stand for these.
+void hideHandles(llvm::Module &host) {
+  for (llvm::GlobalVariable &variable : host.globals())
+    if (const StringRef name = variable.getName();
+        !variable.hasLocalLinkage() &&
+        (name.ends_with(".region_id") || name.ends_with("_decl_tgt_ref_ptr")))
+      variable.setVisibility(GlobalValue::HiddenVisibility);
+}
 
-  void HandleTranslationUnit(ASTContext &context) override {
-    for (Decl *declaration : std::exchange(waiting_, {}))
-      MultiplexConsumer::HandleTopLevelDecl(DeclGroupRef(declaration));
-    MultiplexConsumer::HandleTranslationUnit(context);
-  }
-
-private:
-  std::vector<Decl *> waiting_;
-};
-
-class Exposer : public ASTConsumer, ASTMutationListener {
-public:
-  explicit Exposer(uint32_t sourceId) : sourceId_(sourceId) {}
-
-  ASTMutationListener *GetASTMutationListener() override { return this; }
-
-  void DeclarationMarkedOpenMPDeclareTarget(const Decl *declaration, const Attr *) override {
-    auto *variable = dyn_cast<VarDecl>(const_cast<Decl *>(declaration));
-    // A constant is the same on both sides, and is better folded.
-    if (!variable || !variable->isFileVarDecl() || variable->isTemplated() ||
-        variable->isInAnonymousNamespace() ||
-        variable->getType().isConstant(variable->getASTContext()))
-      return;
-    if (isPlainStatic(variable) && !variable->isUsed(/*CheckUsedAttr=*/false))
-      makeExternal(*variable);
-    if (variable->getVisibility() == HiddenVisibility) {
-      variable->dropAttr<VisibilityAttr>();
-      variable->addAttr(
-          VisibilityAttr::CreateImplicit(variable->getASTContext(), VisibilityAttr::Default));
-    }
-  }
-
-private:
-  void makeExternal(VarDecl &variable) const {
-    std::string symbol = variable.getQualifiedNameAsString() + "$" + llvm::utohexstr(sourceId_);
-    llvm::replace(symbol, ':', '$');
-    for (VarDecl *redeclaration : variable.redecls()) {
-      redeclaration->setStorageClass(SC_None);
-      redeclaration->addAttr(AsmLabelAttr::CreateImplicit(variable.getASTContext(), symbol));
-      redeclaration->invalidateCachedLinkage();
-    }
-  }
-
-  uint32_t sourceId_;
-};
-
-Consumer exposeVariables(const Pass &pass, Consumer generator) {
-  if (!pass.compiler.getLangOpts().OpenMP)
-    return generator;
-  return inSequence(std::make_unique<Exposer>(pass.sourceId),
-                    std::make_unique<StaticsLast>(std::move(generator)));
+/// A clause files its items under their variables, and Clang's refusal looks only at that index.
+/// So a private variable is filed under a twin that is not `declare target`.
+SmallVector<ValueDecl *> withTwins(ArrayRef<ValueDecl *> variables) {
+  SmallVector<ValueDecl *> index(variables);
+  for (ValueDecl *variable : variables)
+    if (isa_and_present<VarDecl>(variable) && variable->hasAttr<OMPDeclareTargetDeclAttr>() &&
+        (!variable->isExternallyVisible() || variable->getVisibility() == HiddenVisibility) &&
+        privateVariables.isOn())
+      llvm::replace(index, variable,
+                    cast<ValueDecl>(VarDecl::Create(
+                        variable->getASTContext(), variable->getDeclContext(),
+                        variable->getBeginLoc(), variable->getLocation(), variable->getIdentifier(),
+                        variable->getType(), nullptr, SC_Static)));
+  return index;
 }
 
 } // namespace
 
-extern const Mend privateVariables = {.wrapGenerator = exposeVariables};
+REPLACE_IN_CLANG(
+    listEntries, &OpenMPIRBuilder::createOffloadEntriesAndInfoMetadata,
+    "_ZN4llvm15OpenMPIRBuilder35createOffloadEntriesAndInfoMetadataERSt8functionIFvNS0_"
+    "21EmitMetadataErrorKindENS_21TargetRegionEntryInfoEEE");
+
+void listEntries(OpenMPIRBuilder &builder,
+                 OpenMPIRBuilder::EmitMetadataErrorReportFunctionTy &report) {
+  followRetypedVariables(builder);
+  listEntriesInClang(builder, report);
+  if (!privateVariables.isOn() || builder.OffloadInfoManager.empty())
+    return;
+  pairCopies(builder);
+  if (!builder.Config.isTargetDevice())
+    hideHandles(builder.M);
+}
+
+#define MOTION_CLAUSE_PARAMETERS                                                                   \
+  "6CreateERKNS_10ASTContextERKNS_15OMPVarListLocTyEN4llvm8ArrayRefIPNS_4ExprEEENS8_IPNS_"         \
+  "9ValueDeclEEENS8_INS7_11SmallVectorINS_"                                                        \
+  "27OMPClauseMappableExprCommon17MappableComponentELj8EEEE"                                       \
+  "ESB_SA_NS8_INS_24OpenMPMotionModifierKindEEENS8_INS_14SourceLocationEEENS_"                     \
+  "22NestedNameSpecifierLocENS_19DeclarationNameInfoE"
+REPLACE_IN_CLANG(createTo, &OMPToClause::Create, "_ZN5clang11OMPToClause" MOTION_CLAUSE_PARAMETERS);
+REPLACE_IN_CLANG(createFrom, &OMPFromClause::Create,
+                 "_ZN5clang13OMPFromClause" MOTION_CLAUSE_PARAMETERS);
+
+OMPToClause *createTo(const ASTContext &context, const OMPVarListLocTy &places,
+                      ArrayRef<Expr *> items, ArrayRef<ValueDecl *> variables,
+                      OMPToClause::MappableExprComponentListsRef components,
+                      ArrayRef<Expr *> mappers, Expr *iterator,
+                      ArrayRef<OpenMPMotionModifierKind> modifiers,
+                      ArrayRef<SourceLocation> modifierPlaces, NestedNameSpecifierLoc mapperScope,
+                      DeclarationNameInfo mapperName) {
+  return createToInClang(context, places, items, withTwins(variables), components, mappers,
+                         iterator, modifiers, modifierPlaces, mapperScope, mapperName);
+}
+
+OMPFromClause *createFrom(const ASTContext &context, const OMPVarListLocTy &places,
+                          ArrayRef<Expr *> items, ArrayRef<ValueDecl *> variables,
+                          OMPFromClause::MappableExprComponentListsRef components,
+                          ArrayRef<Expr *> mappers, Expr *iterator,
+                          ArrayRef<OpenMPMotionModifierKind> modifiers,
+                          ArrayRef<SourceLocation> modifierPlaces,
+                          NestedNameSpecifierLoc mapperScope, DeclarationNameInfo mapperName) {
+  return createFromInClang(context, places, items, withTwins(variables), components, mappers,
+                           iterator, modifiers, modifierPlaces, mapperScope, mapperName);
+}
 
 } // namespace opencuda::mend

@@ -10,16 +10,11 @@ __global__ void kernel(int *p) {
   int unusedOnHopper;
 #endif
 }
-void region() {
-#pragma omp target
-  {}
-}
 END
 succeeds opencuda -arch 80,90,120 -Wall -c warn.cu
 prints_once "warning: unused variable 'unusedEverywhere'"
 prints_once "warning: unused variable 'unusedOnHopper'"
 prints_once "for sm_90 only"
-prints_once "needs -fopenmp"
 
 echo '__global__ void kernel() { oops; }' >bad.cu
 echo '__global__ void kernel() { asm("no.such.instruction;"); }' >ptx.cu

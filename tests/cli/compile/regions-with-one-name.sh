@@ -18,8 +18,15 @@ int NAME(void) { return region(); }
 END
 done
 echo 'int run_a(void), run_b(void); int main(void) { return run_b() - run_a(); }' >main.c
-fails opencuda main.c a/part.c b/part.c
+succeeds opencuda main.c a/part.c b/part.c
+expect_status 1 ./a.out
+
+# What differs only in system headers gets the same names.
+mv a/part.c .
+succeeds opencuda -c -isystem a part.c -o a.o
+succeeds opencuda -c -isystem b part.c -o b.o
+fails opencuda main.c a.o b.o
 prints "same text of 'part.c'" -D
-succeeds opencuda -c -DSECOND b/part.c
-succeeds opencuda main.c a/part.c part.o
+succeeds opencuda -c -isystem b -DSECOND part.c -o b.o
+succeeds opencuda main.c a.o b.o
 expect_status 1 ./a.out
