@@ -68,14 +68,28 @@ struct Descriptor {
 
 /// The list items of a construct's map and motion clauses, implicit ones included.
 struct MapList {
+  static constexpr std::int64_t toFlag = 0x1;
+  static constexpr std::int64_t fromFlag = 0x2;
+  static constexpr std::int64_t alwaysFlag = 0x4;
+  static constexpr std::int64_t deleteFlag = 0x8;
+  /// The item's base is the address of a pointer, which is attached to the item.
+  static constexpr std::int64_t pointeeFlag = 0x10;
   static constexpr std::int64_t parameterFlag = 0x20;
+  /// The item's base is replaced by its device address, for use_device_ptr and use_device_addr.
+  static constexpr std::int64_t returnFlag = 0x40;
   static constexpr std::int64_t privateFlag = 0x80;
   static constexpr std::int64_t literalFlag = 0x100;
+  static constexpr std::int64_t implicitFlag = 0x200;
+  static constexpr std::int64_t closeFlag = 0x400;
+  static constexpr std::int64_t presentFlag = 0x1000;
+  static constexpr std::int64_t holdFlag = 0x2000;
   /// The item maps nothing, and only points a pointer at its address.
   static constexpr std::int64_t attachFlag = 0x4000;
   /// The item's `begins` then points at Dimensions.
   static constexpr std::int64_t stridedFlag = 0x100000000000;
-  static constexpr std::int64_t memberBits = ~0xffffffffffffLL;
+  /// The position, counted from 1, of the item that holds this one and is counted in its place.
+  static constexpr int memberShift = 48;
+  static constexpr std::int64_t memberBits = -1LL << memberShift;
 
   std::uint32_t count = 0;
   void **bases = nullptr;
@@ -111,6 +125,17 @@ struct KernelArguments {
   std::uint32_t teams[3];
   std::uint32_t threads[3];
   std::uint32_t dynamicSharedBytes;
+
+  MapList maps() const { return {count, bases, begins, sizes, types, names, mappers}; }
+  void setMaps(const MapList &list) {
+    count = list.count;
+    bases = list.bases;
+    begins = list.begins;
+    sizes = list.sizes;
+    types = list.types;
+    names = list.names;
+    mappers = list.mappers;
+  }
 };
 
 /// ConfigurationEnvironmentTy, with which a kernel's environment starts.
@@ -141,6 +166,8 @@ extern "C" {
 OffloadPolicy __kmpc_get_target_offload();
 void __kmpc_omp_wait_deps(const Location *, std::int32_t thread, std::int32_t count,
                           void *dependences, std::int32_t noAliasCount, void *noAliasDependences);
+std::int32_t __kmpc_global_thread_num(const Location *);
+std::int32_t __kmpc_omp_taskwait(const Location *, std::int32_t thread);
 void __tgt_register_lib(Descriptor *);
 }
 

@@ -9,7 +9,6 @@
 namespace opencuda::openmp {
 
 extern "C" {
-std::int32_t __kmpc_global_thread_num(const Location *);
 omp_allocator_handle_t __kmpc_init_allocator(std::int32_t thread, omp_memspace_handle_t,
                                              int traitCount, omp_alloctrait_t *traits);
 }

@@ -1,4 +1,5 @@
-// Makes the device that OPENCUDA_BIND gives this process OpenMP's default device.
+#include "runtime/openmp/Binding.h"
+
 #include "runtime/loader/Platform.h"
 
 #include <omp.h>
@@ -9,11 +10,15 @@
 namespace opencuda::openmp {
 namespace {
 
+bool isOffloadDisabled() {
+  const char *policy = std::getenv("OMP_TARGET_OFFLOAD");
+  return policy && strcasestr(policy, "disabled");
+}
+
 /// Tasks copy the default device from their parents, so it must be right before the first one
 /// starts. The variable reaches libomp's later threads and the device runtime alike.
 [[gnu::constructor]] void bindDefaultDevice() {
-  const char *policy = std::getenv("OMP_TARGET_OFFLOAD");
-  if (std::getenv("OMP_DEFAULT_DEVICE") || (policy && strcasestr(policy, "disabled")))
+  if (std::getenv("OMP_DEFAULT_DEVICE") || isOffloadDisabled())
     return;
   const int device = loader::boundDevice();
   if (device == 0)
@@ -24,4 +29,21 @@ namespace {
 }
 
 } // namespace
+
+void lendContext(loader::Device &device) {
+  CUcontext current = nullptr;
+  if (loader::driver().cuCtxGetCurrent(&current) != CUDA_SUCCESS || current)
+    return;
+  if (const auto primary = device.context())
+    loader::driver().cuCtxSetCurrent(*primary);
+}
+
+void lendBoundContext() {
+  const char *binding = std::getenv("OPENCUDA_BIND");
+  if (!binding || std::strcmp(binding, "local-rank") != 0 || isOffloadDisabled())
+    return;
+  if (const auto devices = loader::platform().byPreference; !devices.empty())
+    lendContext(*devices.front());
+}
+
 } // namespace opencuda::openmp

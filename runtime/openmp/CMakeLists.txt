@@ -5,8 +5,9 @@ find_library(OPENCUDA_OMP_LIBRARY omp PATHS ${OPENCUDA_LLVM_ROOT}/lib NO_DEFAULT
 opencuda_runtime_library(opencuda-omp
   SOURCES
     Allocators.cpp Binding.cpp Checking.cpp Construct.cpp DeviceSettings.cpp Diagnosis.cpp
-    Directives.cpp Gpu.cpp ImportRedirect.cpp Interop.cpp Libomptarget.cpp Mappers.cpp RegisteredCode.cpp
-    Routines.cpp StridedSections.cpp
+    Directives.cpp Gpu.cpp HelperThreads.cpp ImportRedirect.cpp Interop.cpp Libomptarget.cpp
+    MapItem.cpp MapPlan.cpp Mappers.cpp RegisteredCode.cpp Routines.cpp SourceRecord.cpp
+    StridedSections.cpp Tools.cpp Updates.cpp
     facade/Carrier.cpp facade/Devices.cpp facade/Facade.cpp facade/Memory.cpp facade/Modules.cpp
     facade/Streams.cpp facade/Teams.cpp
   USES opencuda-loader targets cuda_headers ${OPENCUDA_OMPTARGET_LIBRARY} ${OPENCUDA_OMP_LIBRARY}

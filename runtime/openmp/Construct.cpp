@@ -1,6 +1,7 @@
 #include "runtime/openmp/Construct.h"
 
 #include "runtime/loader/Log.h"
+#include "runtime/openmp/SourceRecord.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -15,19 +16,12 @@ thread_local Construct *innermost = nullptr;
 /// Before the mapped parameters comes the one for the launch environment.
 constexpr size_t hiddenParameters = 1;
 
-/// Field 0 is the one after the opening semicolon. It is empty where Clang knew nothing.
-std::string field(const char *record, int index) {
-  std::string_view text = record ? record : "";
-  for (; index >= 0; --index)
-    text.remove_prefix(std::min(text.find(';'), text.size() - 1) + 1);
-  text = text.substr(0, text.find(';'));
-  return text == "unknown" ? "" : std::string(text);
-}
-
 } // namespace
 
 std::string itemName(const MapList &maps, size_t item) {
-  return field(maps.names ? maps.names[item] : nullptr, 0);
+  const std::string_view name = SourceRecord(maps.names ? maps.names[item] : nullptr).first;
+  // The rest is the start of a path that has a semicolon.
+  return std::string(name.substr(0, name.find(';')));
 }
 
 Construct::Construct(const char *kind, const Location *location, MapList maps)
@@ -36,9 +30,7 @@ Construct::Construct(const char *kind, const Location *location, MapList maps)
 }
 
 Construct::Construct(const Location *location, const KernelArguments &arguments)
-    : Construct("target region", location,
-                {arguments.count, arguments.bases, arguments.begins, arguments.sizes,
-                 arguments.types, arguments.names}) {
+    : Construct("target region", location, arguments.maps()) {
   kernelArguments_ = &arguments;
 }
 
@@ -47,9 +39,9 @@ Construct::~Construct() { innermost = outer_; }
 Construct *Construct::current() { return innermost; }
 
 std::string Construct::label() const {
-  const char *record = location_ ? location_->text : nullptr;
-  const std::string file = field(record, 0);
-  return file.empty() ? kind_ : kind_ + (" at " + file) + ":" + field(record, 2);
+  const SourceRecord record(location_ ? location_->text : nullptr);
+  const std::string file(record.first);
+  return file.empty() ? kind_ : kind_ + (" at " + file) + ":" + std::string(record.line);
 }
 
 std::string Construct::nameOf(std::uintptr_t address) const {

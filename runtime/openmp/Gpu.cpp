@@ -12,9 +12,10 @@ namespace opencuda::openmp {
 using loader::driver;
 
 std::span<Gpu *const> Gpu::all() {
-  static const auto *gpus = [] {
+  // This may start libomp, which comes back here to tell a tool the host's device number.
+  const OffloadPolicy policy = __kmpc_get_target_offload();
+  static const auto *gpus = [policy] {
     auto *found = new std::vector<Gpu *>;
-    const OffloadPolicy policy = __kmpc_get_target_offload();
     if (policy == OffloadPolicy::Disabled)
       return found;
     const loader::Platform &platform = loader::platform();

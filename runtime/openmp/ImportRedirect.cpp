@@ -1,5 +1,7 @@
 #include "runtime/openmp/ImportRedirect.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -28,7 +30,16 @@ bool store(ElfW(Addr) slot, void *value) {
 
 } // namespace
 
-bool redirectImport(const link_map &library, std::string_view symbol, void *replacement) {
+void *libraryOf(const void *address) {
+  Dl_info library;
+  dladdr(address, &library);
+  return dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+bool redirectImport(void *handle, std::string_view symbol, void *replacement) {
+  const link_map *loaded = nullptr;
+  dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&loaded));
+  const link_map &library = *loaded;
   const auto *symbols = reinterpret_cast<const ElfW(Sym) *>(dynamicValue(library, DT_SYMTAB));
   const auto *names = reinterpret_cast<const char *>(dynamicValue(library, DT_STRTAB));
   const std::span calls(reinterpret_cast<const ElfW(Rela) *>(dynamicValue(library, DT_JMPREL)),

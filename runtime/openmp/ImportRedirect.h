@@ -2,15 +2,15 @@
 // change it for the whole process.
 #pragma once
 
-#include <link.h>
-
 #include <string_view>
 
 namespace opencuda::openmp {
 
-/// Points `library`'s calls of the imported function `symbol` at `replacement`. False if it
+/// The dlopen handle of the loaded library that holds `address`.
+void *libraryOf(const void *address);
+
+/// Points a library's calls of the imported function `symbol` at `replacement`. False if it
 /// imports no such function.
-[[nodiscard]] bool redirectImport(const link_map &library, std::string_view symbol,
-                                  void *replacement);
+[[nodiscard]] bool redirectImport(void *handle, std::string_view symbol, void *replacement);
 
 } // namespace opencuda::openmp

@@ -3,6 +3,7 @@
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Diagnosis.h"
 #include "runtime/openmp/ImportRedirect.h"
+#include "runtime/openmp/Tools.h"
 #include "runtime/openmp/facade/Facade.h"
 
 #include <dlfcn.h>
@@ -21,16 +22,21 @@ constexpr const char *openSymbol = "_ZN4llvm3sys14DynamicLibrary19getPermanentLi
                                    "cxx1112basic_stringIcSt11char_traitsIcESaIcEEE";
 constexpr const char *lookUpSymbol = "_ZN4llvm3sys14DynamicLibrary18getAddressOfSymbolEPKc";
 constexpr char facadeHandle = 0;
+constexpr char toolsHandle = 0;
 
 DynamicLibrary openLibrary(const char *name, std::string *error) {
   if (std::string_view(name) == "libcuda.so")
     return {&facadeHandle};
+  if (std::string_view(name) == "libomp.so")
+    return {&toolsHandle};
   return reinterpret_cast<decltype(&openLibrary)>(findInLibomptarget(openSymbol))(name, error);
 }
 
 void *lookUp(DynamicLibrary *library, const char *name) {
   if (library->handle == &facadeHandle)
     return facade::find(name);
+  if (library->handle == &toolsHandle)
+    return findToolConnector(name);
   return reinterpret_cast<decltype(&lookUp)>(findInLibomptarget(lookUpSymbol))(library, name);
 }
 
@@ -48,11 +54,7 @@ int printMessage(std::FILE *stream, const char *format, ...) {
 }
 
 void *libraryHandle() {
-  static void *const handle = [] {
-    Dl_info library;
-    dladdr(reinterpret_cast<void *>(&__tgt_register_lib), &library);
-    return dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  }();
+  static void *const handle = libraryOf(reinterpret_cast<void *>(&__tgt_register_lib));
   return handle;
 }
 
@@ -63,12 +65,10 @@ void redirectImports() {
       {"fprintf", reinterpret_cast<void *>(&printMessage)},
       {"abort", reinterpret_cast<void *>(&giveUp)},
   };
-  link_map *library = nullptr;
-  dlinfo(libraryHandle(), RTLD_DI_LINKMAP, static_cast<void *>(&library));
   for (const auto &[symbol, replacement] : redirects)
-    if (!redirectImport(*library, symbol, replacement))
-      fail(std::string(library->l_name) +
-           " is not the libomptarget of Debian's LLVM 22: " + "it does not import " + symbol);
+    if (!redirectImport(libraryHandle(), symbol, replacement))
+      fail(std::string("libomptarget is not that of Debian's LLVM 22: it does not import ") +
+           symbol);
 }
 
 } // namespace

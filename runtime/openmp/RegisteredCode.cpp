@@ -1,5 +1,6 @@
 #include "runtime/openmp/RegisteredCode.h"
 
+#include "runtime/openmp/Binding.h"
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
@@ -90,6 +91,7 @@ OPENCUDA_EXPORT void __opencuda_register_openmp(const OpenMPModule *module) {
   auto program = std::make_unique<RegisteredCode>(*module);
   if (std::ranges::any_of(program->entries, &Entry::requiresHostMemory))
     registry().isHostMemoryRequired = true;
+  lendBoundContext();
   const std::scoped_lock lock(registry().waitingMutex);
   registry().waiting.emplace(module, std::move(program));
   registry().isUpToDate = false;

@@ -1,10 +1,12 @@
 // OpenMP's device routines. Counting devices needs only the loader; the others check their
 // device numbers and pass on to libomptarget.
 
+#include "runtime/openmp/Binding.h"
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
 #include "runtime/openmp/RegisteredCode.h"
+#include "runtime/openmp/Tools.h"
 
 #include <omp.h>
 
@@ -16,9 +18,17 @@ int deviceCount() { return static_cast<int>(Gpu::all().size()); }
 /// libomptarget knows the host by one number only.
 int checked(int device) { return Gpu::numbered(device) ? device : deviceCount(); }
 
+/// The same, for a routine that gives the program device memory, which it may hand to MPI.
+int withContext(int device) {
+  if (const Gpu *gpu = Gpu::numbered(device))
+    lendContext(gpu->device());
+  return checked(device);
+}
+
 } // namespace
 
 #define FORWARD(name, ...)                                                                         \
+  const CallSite site(__builtin_return_address(0));                                                \
   const auto entered = enterLibomptarget();                                                        \
   return IN_LIBOMPTARGET(name)(__VA_ARGS__)
 
@@ -39,7 +49,7 @@ OPENCUDA_EXPORT int omp_get_device_from_uid(const char *uid) {
 }
 
 OPENCUDA_EXPORT void *omp_target_alloc(size_t bytes, int device) {
-  FORWARD(omp_target_alloc, bytes, checked(device));
+  FORWARD(omp_target_alloc, bytes, withContext(device));
 }
 
 OPENCUDA_EXPORT void omp_target_free(void *memory, int device) {
@@ -53,7 +63,7 @@ OPENCUDA_EXPORT int omp_target_is_present(const void *host, int device) {
 }
 
 OPENCUDA_EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
-  FORWARD(omp_get_mapped_ptr, host, checked(device));
+  FORWARD(omp_get_mapped_ptr, host, withContext(device));
 }
 
 OPENCUDA_EXPORT int omp_target_is_accessible(const void *host, size_t bytes, int device) {
@@ -124,7 +134,7 @@ OPENCUDA_EXPORT void *omp_target_memset_async(void *memory, int value, size_t by
 
 // LLVM's extensions, on which libomp builds its llvm_omp_target_*_mem_alloc allocators.
 OPENCUDA_EXPORT void *llvm_omp_target_alloc_device(size_t bytes, int device) {
-  FORWARD(llvm_omp_target_alloc_device, bytes, checked(device));
+  FORWARD(llvm_omp_target_alloc_device, bytes, withContext(device));
 }
 
 OPENCUDA_EXPORT void llvm_omp_target_free_device(void *memory, int device) {
@@ -140,7 +150,7 @@ OPENCUDA_EXPORT void llvm_omp_target_free_host(void *memory, int device) {
 }
 
 OPENCUDA_EXPORT void *llvm_omp_target_alloc_shared(size_t bytes, int device) {
-  FORWARD(llvm_omp_target_alloc_shared, bytes, checked(device));
+  FORWARD(llvm_omp_target_alloc_shared, bytes, withContext(device));
 }
 
 OPENCUDA_EXPORT void llvm_omp_target_free_shared(void *memory, int device) {

@@ -1,9 +1,9 @@
-// `target update` of sections that are not contiguous, such as a[1:n:2].
+// Reads Clang's own description of a section that is not contiguous, such as a[1:n:2], which is in
+// programs that were compiled without the mend `updateShapes`.
 //
-// Clang 22 and libomptarget get many of these wrong: the rank is lost when a length is not
-// constant, a lower bound is multiplied by the step, and subscripts and members before the first
-// section are dropped. So the forms whose meaning can be recovered, with the help of the item's
-// text, are cut into contiguous pieces here, and the others are refused.
+// Clang 22 gets many of these wrong: the rank is lost when a length is not constant, a lower bound
+// is multiplied by the step, and subscripts and members before the first section are dropped. So
+// some forms are recovered with the help of the item's text, and the others are refused.
 #pragma once
 
 #include "runtime/openmp/Abi.h"
@@ -12,26 +12,17 @@
 
 namespace opencuda::openmp {
 
-/// Clang takes a section whose step is not constant for a contiguous one.
-void refuseLostSteps(const MapList &maps);
-
-bool hasStridedSection(const MapList &maps);
-
-/// The same data as `maps`, in contiguous list items only.
-class ContiguousItems {
-public:
-  explicit ContiguousItems(const MapList &maps);
-  MapList maps();
-
-private:
-  void add(const MapList &maps, size_t item, void *begin, std::int64_t bytes);
-
-  std::vector<void *> bases_;
-  std::vector<void *> begins_;
-  std::vector<std::int64_t> sizes_;
-  std::vector<std::int64_t> types_;
-  std::vector<const char *> names_;
-  std::vector<void *> mappers_;
+struct Section {
+  char *firstElement;
+  std::uint64_t elementBytes;
+  /// Outermost first. Their lower bounds are already in `firstElement`.
+  std::vector<Dimension> dimensions;
 };
+
+/// For an item that has MapList::stridedFlag.
+Section stridedSection(const MapList &maps, size_t item);
+
+/// For any other item: Clang takes a section whose step is not constant for a contiguous one.
+void refuseLostStep(const MapList &maps, size_t item);
 
 } // namespace opencuda::openmp

@@ -21,8 +21,7 @@ mistake huge "cannot allocate 4398046511104 bytes on device 0" "check the length
 mistake launch "cannot give each team 1048576 bytes of shared memory"
 mistake asserts "values[0] == 1" CUDA_ERROR_ASSERT
 mistake sides "uses different variables on the host and on the device"
-mistake strided "cannot update 'rows[1][0:4:2]'" "a local pointer"
-mistake step "cannot update 'values[0:4:two]'" "make the step a constant"
+mistake strided "'values[0:4:2]' (4 bytes) must be present"
 fails ./a.out badFree
 prints "cannot free memory on device 0" omp_target_free
 

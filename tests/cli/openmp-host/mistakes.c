@@ -76,13 +76,7 @@ static void sides(void) {
 }
 
 static void strided(void) {
-  int rows[2][8];
-#pragma omp target update to(rows[1][0 : 4 : 2]) // strided
-}
-
-static void step(void) {
-  volatile int two = 2;
-#pragma omp target update to(values[0 : 4 : two]) // step
+#pragma omp target update to(present : values[0 : 4 : 2]) // strided
 }
 
 static void badFree(void) { omp_target_free(values, 0); }
@@ -101,7 +95,6 @@ int main(int argc, char **argv) {
   OFFER(launch);
   OFFER(heap);
   OFFER(sides);
-  OFFER(step);
   OFFER(strided);
   OFFER(badFree);
 }

@@ -8,7 +8,6 @@ cat >probe.c <<'EOF'
 #include <stdio.h>
 enum { capabilityMajor = 75 };
 int cuDeviceGetAttribute(int *value, int attribute, int device);
-int cuCtxGetCurrent(void **context);
 static int majorFrom(int (*query)(int *, int, int)) {
   int major = 0;
   query(&major, capabilityMajor, 0);
@@ -21,12 +20,9 @@ int main(void) {
   const char *names[] = {"libcuda.so", "libcuda.so.1"};
   for (int i = 0; i < 2; ++i)
     printf("%s %d\n", names[i], majorFrom(dlsym(dlopen(names[i], RTLD_NOW), "cuDeviceGetAttribute")));
-  void *context = &context;
-  cuCtxGetCurrent(&context);
-  printf("current context %p\n", context);
 }
 EOF
 mock=$OPENCUDA_BUILD/tests/mock
 opencuda --offload-arch=sm_120 probe.c -L"$mock" -lcuda
 succeeds env OPENCUDA_DEVICES=real MOCK_DEVICES=120 LD_LIBRARY_PATH="$mock" ./a.out
-prints "launch on device 0" "linked 12" "libcuda.so 12" "libcuda.so.1 12" "current context (nil)"
+prints "launch on device 0" "linked 12" "libcuda.so 12" "libcuda.so.1 12"

@@ -58,7 +58,59 @@ static void anInnerRegionKeepsTheMapping() {
   CHECK(!isMapped(&vector));
 }
 
+static void modifiersReachTheComponents() {
+  int items[4] = {1, 1, 1, 1}, seen = 0;
+  Pair pair = {{2, items}, {2, items + 2}};
+#pragma omp target enter data map(to : pair)
+#pragma omp target enter data map(to : pair)
+  items[2] = 7;
+  pair.left.length = 1;
+#pragma omp target map(always, to : pair) map(from : seen)
+  {
+    seen = 10 * pair.right.items[0] + pair.left.length;
+    pair.right.items[1] = 8;
+  }
+  CHECK_EQ(seen, 71);
+#pragma omp target exit data map(always, from : pair)
+  CHECK_EQ(items[3], 8);
+  CHECK(pair.right.items == items + 2);
+#pragma omp target enter data map(to : pair)
+#pragma omp target exit data map(delete : pair)
+  CHECK(!isMapped(&pair) && !isMapped(items) && !isMapped(items + 2));
+}
+
+// There are more components than the 16 bits of a member's position can count.
+static void longArray() {
+  constexpr int count = 22000;
+  static int items[count];
+  static Vector vectors[count];
+  for (int i = 0; i < count; ++i)
+    vectors[i] = {i % 1000 == 0, i % 1000 == 0 ? items + i : nullptr};
+#pragma omp target teams distribute parallel for map(vectors[0 : count])
+  for (int i = 0; i < count; ++i)
+    if (vectors[i].items)
+      vectors[i].items[0] = i;
+  CHECK_EQ(items[21000], 21000);
+  CHECK(!isMapped(vectors) && !isMapped(items + 21000));
+}
+
+template <typename Element> static void stridedUpdate(int step) {
+  int items[4] = {};
+  Element vectors[4] = {{1, items}, {1, items + 1}, {1, items + 2}, {1, items + 3}};
+#pragma omp target data map(vectors[0 : 4])
+  {
+    items[0] = items[1] = items[2] = items[3] = 5;
+    [&] {
+#pragma omp target update to(vectors[1 : 2 : step])
+    }();
+  }
+  CHECK(items[0] == 0 && items[1] == 5 && items[2] == 0 && items[3] == 5);
+}
+
 int main() {
+  modifiersReachTheComponents();
+  longArray();
+  stridedUpdate<Vector>(2);
   laterRegionsSeeNewMembers();
   anInnerRegionKeepsTheMapping();
 

@@ -1,0 +1,210 @@
+// Clang: loses the shape of most sections in `target update` that are not contiguous: steps and
+//   lengths that are not constant, and whatever comes before the first section.
+// Right: exactly the section's elements are copied. The code generator gets list items that spell
+//   the shape out, in the form that runtime/openmp/Updates.h describes.
+// Test: tests/programs/openmp/host_strided_update.c
+#include "driver/mend/Mend.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprOpenMP.h>
+#include <clang/AST/StmtOpenMP.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+extern const Mend updateShapes = {};
+
+/// Clang does not install the headers of its code generator.
+struct FunctionGenerator;
+
+namespace {
+
+using GenerateUpdate = void (*)(FunctionGenerator &, const OMPTargetUpdateDirective &);
+
+bool hasShape(const Expr *item) {
+  const auto *section = dyn_cast<ArraySectionExpr>(item->IgnoreParenImpCasts());
+  return section &&
+         (section->getStride() || isa<ArraySectionExpr>(section->getBase()->IgnoreParenImpCasts()));
+}
+
+template <typename Clause> bool hasShapes(const OMPTargetUpdateDirective &update) {
+  return llvm::any_of(update.getClausesOfKind<Clause>(), [](const Clause *clause) {
+    return llvm::any_of(clause->varlist(), hasShape);
+  });
+}
+
+/// Writes each list item as map clauses, since only those have a modifier to mark a dimension with.
+class Speller {
+public:
+  explicit Speller(const OMPTargetUpdateDirective &update)
+      : update_(update),
+        context_(update.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext()),
+        location_(update.getBeginLoc()) {}
+
+  const OMPTargetUpdateDirective &spelledOut() {
+    for (OMPClause *clause : update_.clauses()) {
+      if (auto *to = dyn_cast<OMPToClause>(clause))
+        addItems(*to, OMPC_MAP_to);
+      else if (auto *from = dyn_cast<OMPFromClause>(clause))
+        addItems(*from, OMPC_MAP_from);
+      else
+        clauses_.push_back(clause);
+    }
+    return *OMPTargetUpdateDirective::Create(context_, location_, update_.getEndLoc(), clauses_,
+                                             const_cast<Stmt *>(update_.getAssociatedStmt()));
+  }
+
+private:
+  template <typename Clause> void addItems(Clause &clause, OpenMPMapClauseKind type) {
+    const bool mustBePresent =
+        llvm::is_contained(clause.getMotionModifiers(), OMPC_MOTION_MODIFIER_present);
+    for (const auto [item, mapper] : llvm::zip(clause.varlist(), clause.mapperlists())) {
+      // The element is what is evaluated, and the item as it was written is what errors print.
+      Expr *element = PseudoObjectExpr::Create(context_, item, addDimensions(item), 0);
+      addClause(element, mapper, type,
+                mustBePresent ? OMPC_MAP_MODIFIER_present : OMPC_MAP_MODIFIER_unknown);
+    }
+  }
+
+  /// Returns the item's first element.
+  Expr *addDimensions(Expr *item) {
+    if (auto *shaped = dyn_cast<OMPArrayShapingExpr>(item->IgnoreParens())) {
+      Expr *element = subscript(shaped->getBase(), number(0));
+      Expr *count = number(1);
+      for (Expr *extent : shaped->getDimensions())
+        count = arithmetic(count, BO_Mul, extent);
+      addDimension(count, sizeOf(element->getType()));
+      return element;
+    }
+    auto *section = dyn_cast<ArraySectionExpr>(item->IgnoreParens());
+    if (!section)
+      return item;
+
+    Expr *base = section->getBase();
+    auto *outer = dyn_cast<ArraySectionExpr>(base->IgnoreParenImpCasts());
+    if (outer) {
+      base = addDimensions(outer);
+      if (base->getType()->isPointerType())
+        requireOneRow(*outer);
+    }
+    Expr *lower = section->getLowerBound() ? section->getLowerBound() : number(0);
+    Expr *step = section->getStride() ? section->getStride() : number(1);
+    Expr *element = subscript(base, lower);
+    Expr *elementBytes = sizeOf(element->getType());
+    Expr *count = section->getColonLocFirst().isValid() ? section->getLength() : number(1);
+    if (!count) {
+      const QualType array = ArraySectionExpr::getBaseOriginalType(section->getBase());
+      Expr *rest = arithmetic(arithmetic(sizeOf(array), BO_Div, elementBytes), BO_Sub, lower);
+      count =
+          arithmetic(arithmetic(rest, BO_Add, arithmetic(step, BO_Sub, number(1))), BO_Div, step);
+    }
+    addDimension(count, arithmetic(step, BO_Mul, elementBytes));
+    return element;
+  }
+
+  /// Rows that are reached through pointers lie at no fixed distance from each other.
+  void requireOneRow(const ArraySectionExpr &rows) {
+    if (const auto *outer = dyn_cast<ArraySectionExpr>(rows.getBase()->IgnoreParenImpCasts()))
+      requireOneRow(*outer);
+    const auto length =
+        rows.getLength() ? rows.getLength()->getIntegerConstantExpr(context_) : std::nullopt;
+    if (rows.getColonLocFirst().isInvalid() || (length && length->isOne()))
+      return;
+    DiagnosticsEngine &diagnostics = context_.getDiagnostics();
+    diagnostics.Report(rows.getExprLoc(),
+                       diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
+                                                   "cannot update a section of each pointer in a "
+                                                   "section; update the rows in a loop"))
+        << rows.getSourceRange();
+  }
+
+  /// As ((char *)strideBytes)[:count].
+  void addDimension(Expr *count, Expr *strideBytes) {
+    const QualType type = context_.getPointerType(context_.CharTy);
+    Expr *address = CStyleCastExpr::Create(
+        context_, type, VK_PRValue, CK_IntegralToPointer, strideBytes, nullptr, {},
+        context_.getTrivialTypeSourceInfo(type), location_, location_);
+    addClause(new (context_) ArraySectionExpr(address, nullptr, asLong(count), nullptr,
+                                              context_.ArraySectionTy, VK_LValue, OK_Ordinary,
+                                              location_, {}, location_),
+              nullptr, OMPC_MAP_alloc, OMPC_MAP_MODIFIER_close);
+  }
+
+  /// The generator keeps items of different variables in order, and does not look into an item
+  /// that is all of its variable. So each gets a variable of its own, which is never emitted.
+  void addClause(Expr *item, Expr *mapper, OpenMPMapClauseKind type,
+                 OpenMPMapModifierKind modifier) {
+    ValueDecl *variable =
+        ImplicitParamDecl::Create(context_, nullptr, location_, &context_.Idents.get("section"),
+                                  context_.CharTy, ImplicitParamKind::Other);
+    OMPClauseMappableExprCommon::MappableExprComponentList components;
+    components.emplace_back(item, variable, /*IsNonContiguous=*/false);
+    llvm::SmallVector<OpenMPMapModifierKind> modifiers(NumberOfOMPMapClauseModifiers,
+                                                       OMPC_MAP_MODIFIER_unknown);
+    modifiers.front() = modifier;
+    const llvm::SmallVector<SourceLocation> modifierLocations(modifiers.size());
+    clauses_.push_back(OMPMapClause::Create(context_, {location_, location_, location_}, item,
+                                            variable, components, mapper, nullptr, modifiers,
+                                            modifierLocations, {}, {}, type,
+                                            /*TypeIsImplicit=*/false, location_));
+  }
+
+  Expr *subscript(Expr *base, Expr *index) {
+    base =
+        base->getType()->isArrayType()
+            ? convert(base, context_.getArrayDecayedType(base->getType()), CK_ArrayToPointerDecay)
+            : valueOf(base);
+    return new (context_) ArraySubscriptExpr(base, asLong(index), base->getType()->getPointeeType(),
+                                             VK_LValue, OK_Ordinary, location_);
+  }
+
+  Expr *sizeOf(QualType type) {
+    return new (context_)
+        UnaryExprOrTypeTraitExpr(UETT_SizeOf, context_.getTrivialTypeSourceInfo(type),
+                                 context_.getSizeType(), location_, location_);
+  }
+
+  Expr *arithmetic(Expr *left, BinaryOperatorKind operation, Expr *right) {
+    return BinaryOperator::Create(context_, asLong(left), asLong(right), operation, context_.LongTy,
+                                  VK_PRValue, OK_Ordinary, location_, {});
+  }
+
+  Expr *number(int value) {
+    return IntegerLiteral::Create(context_, context_.MakeIntValue(value, context_.LongTy),
+                                  context_.LongTy, location_);
+  }
+
+  Expr *asLong(Expr *integer) {
+    return convert(valueOf(integer), context_.LongTy, CK_IntegralCast);
+  }
+
+  Expr *valueOf(Expr *operand) {
+    return operand->isGLValue()
+               ? convert(operand, operand->getType().getUnqualifiedType(), CK_LValueToRValue)
+               : operand;
+  }
+
+  Expr *convert(Expr *operand, QualType type, CastKind kind) {
+    return ImplicitCastExpr::Create(context_, type, kind, operand, nullptr, VK_PRValue, {});
+  }
+
+  const OMPTargetUpdateDirective &update_;
+  ASTContext &context_;
+  SourceLocation location_;
+  llvm::SmallVector<OMPClause *> clauses_;
+};
+
+} // namespace
+
+REPLACE_IN_CLANG(generateUpdate, GenerateUpdate(),
+                 "_ZN5clang7CodeGen15CodeGenFunction28EmitOMPTargetUpdateDirectiveERKNS_"
+                 "24OMPTargetUpdateDirectiveE");
+
+void generateUpdate(FunctionGenerator &generator, const OMPTargetUpdateDirective &update) {
+  const bool isMended =
+      (hasShapes<OMPToClause>(update) || hasShapes<OMPFromClause>(update)) && updateShapes.isOn();
+  generateUpdateInClang(generator, isMended ? Speller(update).spelledOut() : update);
+}
+
+} // namespace opencuda::mend

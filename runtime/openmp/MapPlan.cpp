@@ -1,0 +1,239 @@
+#include "runtime/openmp/MapPlan.h"
+
+#include "runtime/openmp/Mappers.h"
+
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <tuple>
+
+namespace opencuda::openmp {
+namespace {
+
+constexpr std::int64_t pointerBytes = sizeof(void *);
+/// Member bits that name no item, but keep libomptarget from counting a reference.
+constexpr std::int64_t uncounted = MapList::memberBits;
+/// What a block has if any of its members does.
+constexpr std::int64_t blockFlags = MapList::deleteFlag | MapList::implicitFlag |
+                                    MapList::closeFlag | MapList::presentFlag | MapList::holdFlag;
+
+/// Host storage that is mapped, and the range that must lie in one allocation with it.
+struct Piece {
+  MapItem item;
+  char *low;
+  char *high;
+};
+
+bool mapsStorage(const MapItem &item) {
+  return !item.has(MapList::literalFlag | MapList::privateFlag | MapList::attachFlag);
+}
+
+char *baseOfData(const MapItem &item) {
+  return item.has(MapList::pointeeFlag) ? *reinterpret_cast<char **>(item.base) : item.base;
+}
+
+/// Has the kernel OR zero into a word atomically, which fails where a store would fault.
+bool isReadOnly(const char *address) {
+  const std::uintptr_t word = reinterpret_cast<std::uintptr_t>(address) & -sizeof(std::uint32_t);
+  std::uint32_t unwatched = 0;
+  const int savedError = errno;
+  const bool faults = syscall(SYS_futex, &unwatched, FUTEX_WAKE_OP_PRIVATE, 0, nullptr, word,
+                              FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) < 0 &&
+                      errno == EFAULT;
+  errno = savedError;
+  // An address that cannot be read either is the program's mistake, which is not to be hidden.
+  if (faults)
+    std::ignore = char(*static_cast<const volatile char *>(address));
+  return faults;
+}
+
+class Planner {
+public:
+  Planner(const MapList &maps, MapPhase phase) : maps_(maps), phase_(phase) {}
+
+  MapPlan plan() && {
+    for (size_t index = 0; index < maps_.count; ++index) {
+      plan_.items.push_back(itemAt(maps_, index));
+      collect(index);
+    }
+    addBlocks();
+    if (isNeeded_)
+      plan_.items.insert(plan_.items.end(), afterBlocks_.begin(), afterBlocks_.end());
+    else
+      plan_.items.resize(maps_.count);
+    for (size_t index = 0; index < maps_.count; ++index)
+      settle(index);
+    return std::move(plan_);
+  }
+
+private:
+  void collect(size_t index) {
+    const MapItem item = itemAt(maps_, index);
+    if (!mapsStorage(item))
+      return;
+    char *companion = companionOf(index);
+    if (!item.mapper)
+      return collect(item, companion);
+    isNeeded_ = true;
+    if (companion && !item.has(MapList::pointeeFlag))
+      collect({item.base, item.begin, item.size, item.type & blockFlags, item.name}, companion);
+    collectComponents(item);
+  }
+
+  /// An address that must share the item's allocation, since both are reached from one base.
+  char *companionOf(size_t index) const {
+    const MapItem item = itemAt(maps_, index);
+    if (const size_t parent = static_cast<std::uint64_t>(item.type) >> MapList::memberShift)
+      return parent <= index ? itemAt(maps_, parent - 1).begin : nullptr;
+    // A kernel has one parameter for a variable, however many of its parts are mapped.
+    if (phase_ != MapPhase::WholeRegion || index == 0 ||
+        item.has(MapList::parameterFlag | MapList::pointeeFlag))
+      return nullptr;
+    const MapItem previous = itemAt(maps_, index - 1);
+    const bool isSibling = mapsStorage(previous) && previous.size > 0 && previous.base == item.base;
+    return isSibling ? previous.begin : nullptr;
+  }
+
+  void collectComponents(const MapItem &item) {
+    MapItem previous;
+    for (MapItem component : componentsOf(item)) {
+      if (!mapsStorage(component)) {
+        afterBlocks_.push_back(component);
+        continue;
+      }
+      // Members follow an item that has the same base, and so do the pointers that they hold.
+      component.type &= ~MapList::memberBits;
+      const bool isPointee = component.has(MapList::pointeeFlag);
+      collect(component, !isPointee && component.base == previous.base ? previous.begin : nullptr);
+      if (!isPointee && component.size > 0)
+        previous = component;
+    }
+  }
+
+  void collect(MapItem item, char *companion) {
+    const bool isMember = item.has(MapList::memberBits);
+    item.type &= ~(MapList::parameterFlag | MapList::returnFlag | MapList::memberBits);
+    item.size = std::max<std::int64_t>(item.size, 0);
+    if (item.has(MapList::pointeeFlag))
+      collectPointee(item, companion);
+    else if (item.size > 0)
+      addPiece(item, companion);
+    else if (!isMember)
+      afterBlocks_.push_back(item);
+  }
+
+  /// The pointer and what it points at are mapped apart, and attached once all is copied.
+  void collectPointee(MapItem item, char *companion) {
+    const std::int64_t pointerType = item.type & (MapList::implicitFlag | MapList::holdFlag);
+    addPiece({item.base, item.base, pointerBytes, pointerType, item.name}, companion);
+    if (item.size == 0) {
+      item.type |= uncounted;
+      afterBlocks_.push_back(item);
+      return;
+    }
+    afterBlocks_.push_back({item.base, item.begin, pointerBytes,
+                            MapList::attachFlag | MapList::alwaysFlag, item.name});
+    item.base = baseOfData(item);
+    item.type &= ~MapList::pointeeFlag;
+    addPiece(item, nullptr);
+  }
+
+  void addPiece(const MapItem &item, char *companion) {
+    pieces_.push_back({item, companion ? std::min(item.begin, companion) : item.begin,
+                       companion ? std::max(item.end(), companion + 1) : item.end()});
+  }
+
+  void addBlocks() {
+    std::ranges::sort(pieces_, {}, &Piece::low);
+    for (auto first = pieces_.begin(); first != pieces_.end();) {
+      char *high = first->high;
+      auto next = first + 1;
+      for (; next != pieces_.end() && next->low < high; ++next)
+        high = std::max(high, next->high);
+      if (next == first + 1 && first->high - first->low == first->item.size)
+        addCopies(first->item);
+      else
+        addBlock({first, next}, high);
+      first = next;
+    }
+  }
+
+  void addBlock(std::span<Piece> members, char *high) {
+    isNeeded_ = true;
+    MapItem block = members.front().item;
+    block.begin = members.front().low;
+    block.size = high - block.begin;
+    block.type = 0;
+    for (const Piece &member : members) {
+      block.base = std::min(block.base, member.item.base);
+      block.type |= member.item.type & blockFlags;
+    }
+    plan_.items.push_back(block);
+
+    // libomptarget keeps the block's alignment if the next item names it.
+    const std::uint64_t position = std::min<size_t>(plan_.items.size(), UINT16_MAX);
+    const std::int64_t memberFlags = static_cast<std::int64_t>(position << MapList::memberShift) |
+                                     (block.type & (MapList::deleteFlag | MapList::holdFlag));
+    // Neighbours of one map type are copied together, as the elements of an array of structures.
+    std::ranges::sort(members, {}, [](const Piece &member) {
+      return std::pair(member.item.type, member.item.begin);
+    });
+    for (auto next = members.begin(); next != members.end();) {
+      MapItem run = next->item;
+      for (; next != members.end() && next->item.type == run.type && next->item.begin <= run.end();
+           ++next)
+        run.size = std::max(run.size, next->item.end() - run.begin);
+      run.type |= memberFlags;
+      addCopies(run);
+    }
+  }
+
+  void addCopies(MapItem item) {
+    // A constant is mapped `tofrom` by default, like anything else.
+    if (phase_ != MapPhase::Entry && item.has(MapList::fromFlag) && isReadOnly(item.begin)) {
+      isNeeded_ = true;
+      item.type &= ~MapList::fromFlag;
+    }
+    if (phase_ == MapPhase::Exit || !item.has(MapList::toFlag) || !item.has(MapList::alwaysFlag))
+      return plan_.items.push_back(item);
+    isNeeded_ = true;
+    plan_.refreshed.push_back({item.base, item.begin, item.size, MapList::toFlag, item.name});
+    MapItem outward = item;
+    outward.type = (item.type & ~MapList::toFlag) | uncounted;
+    item.type &= ~(MapList::alwaysFlag | MapList::fromFlag);
+    plan_.items.push_back(item);
+    if (outward.has(MapList::fromFlag))
+      plan_.items.push_back(outward);
+  }
+
+  /// Once others do its mapping, one of the construct's own items is only a kernel's parameter.
+  void settle(size_t index) {
+    const MapItem item = plan_.items[index];
+    if (isNeeded_ && mapsStorage(item))
+      plan_.items[index] = withoutComponents(item);
+    if (phase_ != MapPhase::Entry || !item.has(MapList::returnFlag))
+      return;
+    plan_.answers.push_back({isNeeded_ ? plan_.items.size() : index, index});
+    if (isNeeded_)
+      plan_.items.push_back({baseOfData(item), item.begin, item.mapper ? 0 : item.size,
+                             MapList::returnFlag | MapList::implicitFlag | uncounted, item.name});
+  }
+
+  const MapList &maps_;
+  MapPhase phase_;
+  std::vector<Piece> pieces_;
+  /// Attachments, and sections of length zero, which only look for what is mapped.
+  std::vector<MapItem> afterBlocks_;
+  /// False while the construct's own list would do.
+  bool isNeeded_ = false;
+  MapPlan plan_;
+};
+
+} // namespace
+
+MapPlan planMaps(const MapList &maps, MapPhase phase) { return Planner(maps, phase).plan(); }
+
+} // namespace opencuda::openmp
