@@ -85,6 +85,9 @@ inline constexpr uint32_t indirectEntryFlag = 8;
 /// What `__kmpc_target_init` returns to a thread that is to run the region's code.
 inline constexpr int32_t runsRegionCode = -1;
 
+/// The bytes that the runtime keeps in front of each local variable that it allocates.
+inline constexpr size_t localHeaderBytes = 16;
+
 /// The bytes that the runtime keeps in front of each explicit task.
 inline constexpr size_t taskHeaderBytes = 64;
 inline constexpr size_t taskAlignment = 16;

@@ -41,6 +41,28 @@ inline uint32_t threadIndex() { return __nvvm_read_ptx_sreg_tid_x(); }
 inline uint32_t blockSize() { return __nvvm_read_ptx_sreg_ntid_x(); }
 inline uint32_t blockIndex() { return __nvvm_read_ptx_sreg_ctaid_x(); }
 inline uint32_t gridSize() { return __nvvm_read_ptx_sreg_nctaid_x(); }
+
+// Only a kernel in the style of CUDA has more than one dimension.
+inline uint32_t along(int dimension, uint32_t x, uint32_t y, uint32_t z) {
+  return dimension == 0 ? x : dimension == 1 ? y : z;
+}
+inline uint32_t threadIndex(int dimension) {
+  return along(dimension, threadIndex(), __nvvm_read_ptx_sreg_tid_y(),
+               __nvvm_read_ptx_sreg_tid_z());
+}
+inline uint32_t blockSize(int dimension) {
+  return along(dimension, blockSize(), __nvvm_read_ptx_sreg_ntid_y(),
+               __nvvm_read_ptx_sreg_ntid_z());
+}
+inline uint32_t blockIndex(int dimension) {
+  return along(dimension, blockIndex(), __nvvm_read_ptx_sreg_ctaid_y(),
+               __nvvm_read_ptx_sreg_ctaid_z());
+}
+inline uint32_t gridSize(int dimension) {
+  return along(dimension, gridSize(), __nvvm_read_ptx_sreg_nctaid_y(),
+               __nvvm_read_ptx_sreg_nctaid_z());
+}
+
 inline uint32_t lane() { return threadIndex() % warpSize; }
 inline uint64_t nanoseconds() { return __nvvm_read_ptx_sreg_globaltimer(); }
 
@@ -48,7 +70,6 @@ inline uint64_t nanoseconds() { return __nvvm_read_ptx_sreg_globaltimer(); }
 template <typename T> T &generic(T [[clang::address_space(3)]] & variable) {
   return *(T *)&variable;
 }
-inline bool isBlockShared(const void *address) { return __nvvm_isspacep_shared(address); }
 
 /// How many of the block's first `threads` threads are in this thread's warp.
 inline uint32_t lanesAmong(uint32_t threads) {
@@ -62,6 +83,13 @@ inline uint32_t maskOfFirst(uint32_t lanes) { return ~0U >> (warpSize - lanes); 
 inline int32_t shuffleDown(int32_t value, uint32_t distance, uint32_t lanes) {
   return __nvvm_shfl_sync_down_i32(maskOfFirst(lanes), value, distance, lanes - 1);
 }
+
+/// As CUDA's __shfl_down_sync: `width` divides the warp into groups.
+inline int32_t shuffleDownAmong(uint32_t mask, int32_t value, uint32_t distance, uint32_t width) {
+  return __nvvm_shfl_sync_down_i32(mask, value, distance, (warpSize - width) << 8 | (warpSize - 1));
+}
+
+inline uint32_t ballot(uint32_t mask, bool vote) { return __nvvm_vote_ballot_sync(mask, vote); }
 
 inline void reconvergeWarp() { __nvvm_bar_warp_sync(maskOfFirst(lanesAmong(blockSize()))); }
 

@@ -25,6 +25,14 @@ int32_t __opencuda_omp_start_serial(LaunchEnvironment *launch) {
   return gpu::threadIndex() == 0 ? runsRegionCode : 0;
 }
 
+/// Every thread of the block comes here first, for each static variable of which teams have a copy.
+void __opencuda_omp_start_team_variable(char *copy, const char *original, size_t bytes) {
+  if (gpu::threadIndex(1) == 0 && gpu::threadIndex(2) == 0)
+    for (size_t index = gpu::threadIndex(); index < bytes; index += gpu::blockSize())
+      copy[index] = original[index];
+  gpu::blockBarrier();
+}
+
 int32_t __kmpc_global_thread_num(void *) { return gpu::threadIndex(); }
 int32_t __kmpc_get_hardware_thread_id_in_block() { return gpu::threadIndex(); }
 int32_t __kmpc_get_hardware_num_threads_in_block() { return gpu::blockSize(); }

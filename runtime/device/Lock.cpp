@@ -1,6 +1,8 @@
 // `critical` and the lock routines.
 #include "runtime/device/Lock.h"
 
+#include "runtime/device/Thread.h"
+
 using namespace opencuda::device;
 
 namespace {
@@ -18,11 +20,13 @@ public:
     if (!gpu::compareExchange<uint64_t>(word_, 0, owner() << depthBits | 1))
       return 0;
     gpu::fence();
+    ++self.heldLocks;
     return 1;
   }
 
   void unlock() {
     uint64_t seen = gpu::load(word_);
+    self.heldLocks -= depthOf(seen) == 1;
     gpu::release<uint64_t>(word_, depthOf(seen) == 1 ? 0 : seen - 1);
   }
 
@@ -37,13 +41,23 @@ private:
   uint64_t word_ = 0;
 };
 
+void enter(SpinLock &lock) {
+  lock.lock();
+  ++self.heldLocks;
+}
+
+void leave(SpinLock &lock) {
+  --self.heldLocks;
+  lock.unlock();
+}
+
 } // namespace
 
 extern "C" {
 
-void __kmpc_critical(void *, int32_t, SpinLock *name) { name->lock(); }
-void __kmpc_critical_with_hint(void *, int32_t, SpinLock *name, uint32_t) { name->lock(); }
-void __kmpc_end_critical(void *, int32_t, SpinLock *name) { name->unlock(); }
+void __kmpc_critical(void *, int32_t, SpinLock *name) { enter(*name); }
+void __kmpc_critical_with_hint(void *, int32_t, SpinLock *name, uint32_t) { enter(*name); }
+void __kmpc_end_critical(void *, int32_t, SpinLock *name) { leave(*name); }
 
 // Clang makes a warp's lanes take turns around `critical`, for GPUs whose lanes cannot wait for one
 // another. Ours can, and holding a lane there while it owns another lock could deadlock.
@@ -53,9 +67,14 @@ void __kmpc_syncwarp(uint64_t) {}
 void omp_init_lock(SpinLock *lock) { *lock = {}; }
 void omp_init_lock_with_hint(SpinLock *lock, uint32_t) { *lock = {}; }
 void omp_destroy_lock(SpinLock *) {}
-void omp_set_lock(SpinLock *lock) { lock->lock(); }
-void omp_unset_lock(SpinLock *lock) { lock->unlock(); }
-int omp_test_lock(SpinLock *lock) { return lock->tryLock(); }
+void omp_set_lock(SpinLock *lock) { enter(*lock); }
+void omp_unset_lock(SpinLock *lock) { leave(*lock); }
+
+int omp_test_lock(SpinLock *lock) {
+  bool isTaken = lock->tryLock();
+  self.heldLocks += isTaken;
+  return isTaken;
+}
 
 void omp_init_nest_lock(NestLock *lock) { *lock = {}; }
 void omp_init_nest_lock_with_hint(NestLock *lock, uint32_t) { *lock = {}; }

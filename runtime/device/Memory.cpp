@@ -1,5 +1,6 @@
-// Storage for local variables that other threads use, where codegen could not reserve it ahead:
-// a stack in shared memory for a generic kernel's thread 0, and the device heap otherwise.
+// Storage for local variables that codegen could not reserve ahead: room in the frame for a small
+// array of variable length, a stack in shared memory for a generic kernel's thread 0, and the
+// device heap otherwise.
 #include "runtime/device/Failure.h"
 
 using namespace opencuda::device;
@@ -14,25 +15,108 @@ struct alignas(stackAlignment) SharedStack {
 
 BLOCK_SHARED SharedStack stack;
 
+enum class Source : uint32_t { Frame, SharedStack, Heap, Ration, Overdraft };
+
+struct Header {
+  /// What the same declaration got earlier and still has, as with `alloca` in a loop.
+  void *previous;
+  /// Of the ration.
+  uint32_t bytes;
+  Source source;
+};
+static_assert(sizeof(Header) == localHeaderBytes);
+
+// The threads that a GPU holds at once would exhaust the heap with an array each, so arrays of
+// variable length are rationed. One team at a time may overdraw the ration. It never waits, and so
+// ends and makes room, whatever the others hold while they wait.
+constexpr uint32_t rationBytes = 2 << 20;
+uint32_t rationTaken;
+/// The team above, and the number of its allocations below; 0 when no team is overdrawn.
+uint64_t overdraft;
+
+bool takeRation(size_t bytes) {
+  if (bytes > rationBytes || gpu::load(rationTaken) + bytes > rationBytes)
+    return false;
+  if (gpu::fetchAdd(rationTaken, uint32_t(bytes)) + bytes <= rationBytes)
+    return true;
+  gpu::fetchAdd(rationTaken, -uint32_t(bytes));
+  return false;
+}
+
+bool takeOverdraft() {
+  uint64_t team = gpu::blockIndex();
+  uint64_t seen = gpu::load(overdraft);
+  return (seen == 0 || seen >> 32 == team) &&
+         gpu::compareExchange(overdraft, seen, (team << 32 | seen) + 1);
+}
+
+void returnOverdraft() {
+  for (;;) {
+    uint64_t seen = gpu::load(overdraft);
+    if (gpu::compareExchange<uint64_t>(overdraft, seen, uint32_t(seen) == 1 ? 0 : seen - 1))
+      return;
+  }
+}
+
+Source awaitRoom(size_t bytes) {
+  // The overdrawn team may be waiting for this thread's lock.
+  if (self.heldLocks)
+    return Source::Heap;
+  bool isInRation = false;
+  gpu::acquireWhen([&] { return (isInRation = takeRation(bytes)) || takeOverdraft(); });
+  return isInRation ? Source::Ration : Source::Overdraft;
+}
+
+void release(Header *header) {
+  Header was = *header;
+  if (was.source == Source::Frame)
+    return;
+  if (was.source == Source::SharedStack) {
+    // A function's variables may be freed in any order, but always together.
+    self.sharedStackTop = min<uint32_t>(self.sharedStackTop, reinterpret_cast<char *>(header) -
+                                                                 gpu::generic(stack).bytes);
+    return;
+  }
+  free(header);
+  if (was.source == Source::Heap)
+    return;
+  gpu::fence();
+  if (was.source == Source::Ration)
+    gpu::fetchAdd(rationTaken, -was.bytes);
+  else
+    returnOverdraft();
+}
+
 } // namespace
 
 extern "C" {
 
-void *__opencuda_omp_allocate_local(size_t bytes) {
-  bytes = alignUp(max<size_t>(bytes, 1), stackAlignment);
-  if (!self.hasWorkers || bytes > sizeof(SharedStack) - self.sharedStackTop)
-    return allocateOrFail(bytes);
-  void *memory = gpu::generic(stack).bytes + self.sharedStackTop;
-  self.sharedStackTop += bytes;
-  return memory;
+/// `room`, unless null, is in the caller's frame, and has a header's bytes more than `roomBytes`.
+void *__opencuda_omp_allocate_local(size_t wanted, void *previous, int32_t hasVariableLength,
+                                    void *room, size_t roomBytes) {
+  size_t bytes = alignUp(wanted, stackAlignment) + sizeof(Header);
+  Source source = Source::Frame;
+  if (!room || previous || wanted > roomBytes) {
+    if (self.hasWorkers && bytes <= sizeof(SharedStack) - self.sharedStackTop) {
+      source = Source::SharedStack;
+      room = gpu::generic(stack).bytes + self.sharedStackTop;
+      self.sharedStackTop += bytes;
+    } else {
+      source = hasVariableLength ? awaitRoom(bytes) : Source::Heap;
+      room = allocateOrFail(bytes);
+    }
+  }
+  auto *header = static_cast<Header *>(room);
+  *header = {previous, uint32_t(bytes), source};
+  return header + 1;
 }
 
 void __opencuda_omp_free_local(void *memory) {
-  if (!gpu::isBlockShared(memory))
-    return free(memory);
-  // A function's variables may be freed in any order, but always together.
-  self.sharedStackTop =
-      min<uint32_t>(self.sharedStackTop, static_cast<char *>(memory) - gpu::generic(stack).bytes);
+  while (memory) {
+    Header *header = static_cast<Header *>(memory) - 1;
+    memory = header->previous;
+    release(header);
+  }
 }
 
 void *calloc(size_t count, size_t size) {

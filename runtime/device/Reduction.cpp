@@ -1,6 +1,8 @@
 // Reductions over the threads of a team, and over teams.
-// Clang describes the variables as a list of addresses, and supplies functions that move and
-// combine such lists. The one thread that is answered 1 updates the original variables.
+// The compiler describes the variables as a list of addresses, and supplies functions that move and
+// combine such lists, which it makes of the steps for one variable at the end of this file. The one
+// thread that is answered 1 updates the original variables.
+#include "runtime/device/Lock.h"
 #include "runtime/device/Thread.h"
 
 using namespace opencuda::device;
@@ -61,6 +63,38 @@ ALWAYS_INLINE inline bool deposit(void *buffer, uint32_t slots, void *list, Tran
   return isLast;
 }
 
+/// Combines one element of a variable.
+using Combine = void (*)(void *into, void *from);
+
+/// Each warp's word, on its way to the first warp.
+BLOCK_SHARED uint32_t staging[gpu::warpSize];
+
+/// Teams that combine in place lock a stretch at a time, so that they can follow one another.
+constexpr size_t elementsInStretch = 64;
+constexpr size_t stretchLockCount = 64;
+SpinLock stretchLocks[stretchLockCount];
+
+/// Calls `action(offset, bytes)` for each word of an object, of which the last may be short.
+template <typename Action> ALWAYS_INLINE inline void forEachWord(size_t bytes, Action action) {
+  size_t tail = bytes % sizeof(uint32_t);
+  for (size_t offset = 0; offset < bytes - tail; offset += sizeof(uint32_t))
+    action(offset, sizeof(uint32_t));
+  if (tail)
+    action(bytes - tail, tail);
+}
+
+ALWAYS_INLINE inline uint32_t readWord(const char *place, size_t bytes) {
+  uint32_t word = 0;
+  __builtin_memcpy(&word, place, bytes);
+  return word;
+}
+
+ALWAYS_INLINE inline void combineRange(char *into, char *from, size_t first, size_t end,
+                                       size_t bytes, Combine combine) {
+  for (size_t index = first; index < end; ++index)
+    combine(into + index * bytes, from + index * bytes);
+}
+
 } // namespace
 
 extern "C" {
@@ -108,5 +142,71 @@ ALWAYS_INLINE int32_t __kmpc_nvptx_teams_reduce_nowait_v2(void *, void *buffer, 
     self.region.level = 0;
   }
   return gpu::threadIndex() == 0;
+}
+
+// The steps for one variable, which has `count` elements of `bytes` each.
+
+ALWAYS_INLINE void __opencuda_omp_combine(char *into, char *from, size_t count, size_t bytes,
+                                          Combine combine) {
+  combineRange(into, from, 0, count, bytes, combine);
+}
+
+/// A part of a Shuffle. `fetched` has room for one element.
+ALWAYS_INLINE void __opencuda_omp_shuffle(char *mine, char *fetched, size_t count, size_t bytes,
+                                          Combine combine, int16_t distance, int16_t step) {
+  for (size_t index = 0; index < count; ++index, mine += bytes) {
+    forEachWord(bytes, [&](size_t offset, size_t size) {
+      uint32_t word = __kmpc_shuffle_int32(readWord(mine + offset, size), distance, 0);
+      __builtin_memcpy(fetched + offset, &word, size);
+    });
+    if (step == combineStep)
+      combine(mine, fetched);
+  }
+}
+
+/// A part of a Gather. `bytes` are those of the whole variable.
+ALWAYS_INLINE void __opencuda_omp_gather(char *mine, size_t bytes, uint32_t warps) {
+  forEachWord(bytes, [&](size_t offset, size_t size) {
+    // The first warp may not have read the word before.
+    teamBarrier();
+    if (gpu::lane() == 0)
+      staging[gpu::threadIndex() / gpu::warpSize] = readWord(mine + offset, size);
+    teamBarrier();
+    if (gpu::threadIndex() < warps) {
+      uint32_t word = staging[gpu::threadIndex()];
+      __builtin_memcpy(mine + offset, &word, size);
+    }
+  });
+}
+
+// A variable that cannot be moved bit by bit, or whose length is not known ahead, stays where it is
+// and is combined straight into the original.
+
+/// In each round, every thread has a different slice of the original to itself.
+ALWAYS_INLINE void __opencuda_omp_combine_threads(char *original, char *mine, size_t count,
+                                                  size_t bytes, Combine combine) {
+  uint32_t threads = threadCount();
+  size_t slice = (count + threads - 1) / threads;
+  for (uint32_t round = 0; round < threads; ++round) {
+    // Before the first round, another thread may still be initialising its copy from the original.
+    teamBarrier();
+    size_t first = (round + threads - threadNumber()) % threads * slice;
+    combineRange(original, mine, first, min(first + slice, count), bytes, combine);
+  }
+  teamBarrier();
+}
+
+ALWAYS_INLINE void __opencuda_omp_combine_teams(char *original, char *mine, size_t count,
+                                                size_t bytes, Combine combine) {
+  if (gpu::threadIndex() != 0)
+    return;
+  ++self.heldLocks;
+  for (size_t first = 0; first < count; first += elementsInStretch) {
+    SpinLock &lock = stretchLocks[first / elementsInStretch % stretchLockCount];
+    lock.lock();
+    combineRange(original, mine, first, min(first + elementsInStretch, count), bytes, combine);
+    lock.unlock();
+  }
+  --self.heldLocks;
 }
 }

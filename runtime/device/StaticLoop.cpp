@@ -58,12 +58,15 @@ template <typename T> struct Share {
     case Schedule::Distribute:
       return takeBlock(index, count);
     case Schedule::DistributeNothing:
-      hasLast = index == 0;
+      hasLast = span() / defaultWidth() % count == index;
       return;
     case Schedule::GridStride:
       return takeEveryNth(Count(gpu::blockIndex()) * count + index, gpu::gridSize() * count);
     default:
-      return chunk <= 1 ? takeEveryNth(index, count) : takeChunks(index, count, chunk);
+      if (chunk > 1)
+        return takeChunks(index, count, chunk);
+      // Just past the end will do for one with no iteration, and further could overflow.
+      return takeEveryNth(min<Count>(index, span() + 1), count);
     }
   }
 };

@@ -58,6 +58,8 @@ struct Thread {
   RegionState region;
   LaunchEnvironment *launch;
   uint32_t sharedStackTop;
+  /// How many locks and critical sections of the program this thread is in.
+  uint32_t heldLocks;
   /// Whether the whole block runs the code outside parallel regions, and not thread 0 alone.
   bool isSpmd;
   /// Whether other threads wait for this one to start parallel regions.

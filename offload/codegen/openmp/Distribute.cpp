@@ -1,4 +1,5 @@
-// Mends and improves the default schedule of `distribute` in kernels that Clang takes for SPMD.
+// Mends and improves the default schedule of `distribute` in kernels that Clang takes for SPMD, and
+// keeps the counters of static loops from wrapping.
 //
 // Clang deals out one block's worth of iterations at a time, and starts the parallel region anew,
 // reduction and all, for each. Starting it once, with the whole grid as the stride, gives every
@@ -11,6 +12,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace opencuda::codegen::openmp {
 namespace {
@@ -20,7 +22,13 @@ using device::Schedule;
 
 constexpr unsigned scheduleOperand = 2;
 constexpr unsigned lowerBoundOperand = 4;
+constexpr unsigned strideOperand = 6;
 constexpr unsigned chunkOperand = 8;
+
+Schedule scheduleOf(const CallInst &start) {
+  uint64_t modified = cast<ConstantInt>(start.getArgOperand(scheduleOperand))->getZExtValue();
+  return Schedule(modified & ~device::scheduleModifiers);
+}
 
 /// The function's only call that starts a loop of this kind, if it has this schedule.
 CallInst *findLoopStart(Function &function, StringRef prefix, Schedule schedule) {
@@ -31,10 +39,7 @@ CallInst *findLoopStart(Function &function, StringRef prefix, Schedule schedule)
         return nullptr;
       found = cast<CallInst>(&instruction);
     }
-  if (!found)
-    return nullptr;
-  uint64_t actual = cast<ConstantInt>(found->getArgOperand(scheduleOperand))->getZExtValue();
-  return Schedule(actual & ~device::scheduleModifiers) == schedule ? found : nullptr;
+  return found && scheduleOf(*found) == schedule ? found : nullptr;
 }
 
 void setSchedule(CallInst &start, Schedule schedule) {
@@ -99,10 +104,80 @@ void keepCounterNarrow(Argument &upperBound) {
   }
 }
 
-void formGridStrideLoop(const Region &region, CallInst &outer) {
+bool hasUnsignedCounter(const CallInst &start) { return calleeName(start).ends_with("u"); }
+
+/// The additions of the stride that `start` chooses, to a counter or to a chunk's bounds.
+SmallVector<BinaryOperator *> findSteps(CallInst &start) {
+  SmallVector<BinaryOperator *> steps;
+  for (User *access : start.getArgOperand(strideOperand)->users())
+    for (User *user : access->users())
+      if (auto *step = dyn_cast<BinaryOperator>(user);
+          step && step->getOpcode() == Instruction::Add)
+        steps.push_back(step);
+  return steps;
+}
+
+/// A loop ends below its type's largest value, so a step that stops there still leaves the loop.
+void saturateSteps(CallInst &start) {
+  for (BinaryOperator *step : findSteps(start)) {
+    IRBuilder<> builder(step);
+    Value *sum = nullptr;
+    if (hasUnsignedCounter(start))
+      sum = builder.CreateBinaryIntrinsic(Intrinsic::uadd_sat, step->getOperand(0),
+                                          step->getOperand(1));
+    else
+      sum = builder.CreateBinaryIntrinsic(
+          Intrinsic::umin, builder.CreateAdd(step->getOperand(0), step->getOperand(1)),
+          builder.getInt32(INT32_MAX));
+    step->replaceAllUsesWith(sum);
+    step->eraseFromParent();
+  }
+}
+
+/// Does the same for an unsigned grid-stride loop at no cost for each iteration: in place of
+/// `counter + stride <= upper`, it goes on while `counter < upper + 1 - stride`.
+void testBeforeStepping(CallInst &start, Argument &upperBound) {
+  SmallVector<BinaryOperator *> steps = findSteps(start);
+  for (User *user : upperBound.users()) {
+    auto *test = dyn_cast<ICmpInst>(user);
+    auto *widened = test ? dyn_cast<ZExtInst>(test->getOperand(0)) : nullptr;
+    auto *counter = widened ? dyn_cast<PHINode>(widened->getOperand(0)) : nullptr;
+    if (!counter || test->getPredicate() != ICmpInst::ICMP_ULE)
+      continue;
+    PHINode *goesOn = PHINode::Create(test->getType(), 2, "", counter->getIterator());
+    for (auto [value, block] : zip(counter->incoming_values(), counter->blocks())) {
+      IRBuilder<> builder(block->getTerminator());
+      Value *end = builder.CreateAdd(builder.CreateTrunc(&upperBound, counter->getType()),
+                                     builder.getInt32(1));
+      Value *tested = value;
+      if (is_contained(steps, tested)) {
+        end = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, end,
+                                            cast<User>(tested)->getOperand(1));
+        tested = counter;
+      }
+      goesOn->addIncoming(builder.CreateICmpULT(tested, end), block);
+    }
+    test->replaceAllUsesWith(goesOn);
+    return;
+  }
+  saturateSteps(start);
+}
+
+/// In generic mode each team must know whether it has the last iteration, and so the region's
+/// width.
+bool hasKnownWidth(const Kernel &kernel, const Region &region) {
+  using namespace PatternMatch;
+  return kernel.mode == Mode::Spmd
+             ? region.hasUniformWidth()
+             : match(region.condition(), m_One()) && match(region.threads(), m_AllOnes());
+}
+
+void formGridStrideLoop(const Kernel &kernel, CallInst &outer) {
+  const Region &region =
+      **find_if(kernel.regions, [&](Region *each) { return takesBoundsFrom(*each, outer); });
   CallInst *inner =
       findLoopStart(*region.outlined, "__kmpc_for_static_init_", Schedule::StaticChunked);
-  if (!inner || !isOne(inner->getArgOperand(chunkOperand)) || !region.hasUniformWidth())
+  if (!inner || !isOne(inner->getArgOperand(chunkOperand)) || !hasKnownWidth(kernel, region))
     return;
 
   DominatorTree dominators(*outer.getFunction());
@@ -112,7 +187,20 @@ void formGridStrideLoop(const Region &region, CallInst &outer) {
     return;
   setSchedule(outer, Schedule::DistributeNothing);
   setSchedule(*inner, Schedule::GridStride);
-  keepCounterNarrow(*region.outlined->getArg(Region::firstCapturedParameter + 1));
+  Argument &upperBound = *region.outlined->getArg(Region::firstCapturedParameter + 1);
+  if (calleeName(*inner).ends_with("_4u"))
+    testBeforeStepping(*inner, upperBound);
+  else
+    keepCounterNarrow(upperBound);
+}
+
+/// A loop that ends near the top of 32 bits would step past it, and start again from the bottom.
+void keepCountersFromWrapping(const Module &module) {
+  for (StringRef name : {"__kmpc_for_static_init_4", "__kmpc_for_static_init_4u",
+                         "__kmpc_distribute_static_init_4", "__kmpc_distribute_static_init_4u"})
+    for (CallInst *start : callsOf(module, name))
+      if (scheduleOf(*start) != Schedule::GridStride)
+        saturateSteps(*start);
 }
 
 } // namespace
@@ -133,9 +221,10 @@ void rescheduleDistributeLoops(const RegionGraph &program) {
     if (hasLoneDistribute(kernel))
       loop->setArgOperand(chunkOperand,
                           ConstantInt::get(loop->getArgOperand(chunkOperand)->getType(), 1));
-    else if (kernel.mode == Mode::Spmd)
-      formGridStrideLoop(*kernel.regions.front(), *loop);
+    else
+      formGridStrideLoop(kernel, *loop);
   }
+  keepCountersFromWrapping(program.module);
 }
 
 } // namespace opencuda::codegen::openmp

@@ -11,7 +11,8 @@ namespace {
 
 using namespace llvm;
 
-/// Clang asks the runtime for each variable whose address is taken.
+/// Without the mend localAlignment, Clang asks the runtime for each variable whose address is
+/// taken.
 void recoverGlobalized(Module &module) {
   for (CallInst *release : callsOf(module, "__kmpc_free_shared"))
     release->eraseFromParent();
@@ -61,7 +62,8 @@ void copyParameters(Function &function) {
       continue;
     uint64_t bytes = parameter.getPassPointeeByValueCopySize(function.getDataLayout());
     Align alignment = parameter.getParamAlign().valueOrOne();
-    AllocaInst *copy = reserveInFrame(function, bytes, alignment);
+    auto *copy = new AllocaInst(parameter.getParamByValType(), 0, nullptr, alignment, "",
+                                function.getEntryBlock().begin());
     parameter.replaceAllUsesWith(copy);
     IRBuilder<>(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca())
         .CreateMemCpy(copy, alignment, &parameter, alignment, bytes);

@@ -131,6 +131,7 @@ void prepare(Module &module) {
   preferRuntimeNew(module);
   resolveAliases(module);
   dropVectorizationRequests(module);
+  initializeTeamVariables(module);
 }
 
 void lowerConstructs(Module &module, const PassRunner &passes, const Options &options) {

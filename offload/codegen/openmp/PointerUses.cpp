@@ -31,6 +31,22 @@ bool mayHoldPointer(const Type &type) {
   return type.isPtrOrPtrVectorTy() || type.isAggregateType();
 }
 
+bool containsType(const Type &type, function_ref<bool(const Type &)> isWanted) {
+  return isWanted(type) ||
+         any_of(type.subtypes(), [&](const Type *part) { return containsType(*part, isWanted); });
+}
+
+/// Whether an address that is stored in `holder` may be read back as a number: from a union, or
+/// from bytes that were not declared as a pointer.
+bool mayDisguiseAddress(const AllocaInst &holder) {
+  const Type &type = *holder.getAllocatedType();
+  return !containsType(type, [](const Type &part) { return part.isPointerTy(); }) ||
+         containsType(type, [](const Type &part) {
+           const auto *record = dyn_cast<StructType>(&part);
+           return record && record->hasName() && record->getName().starts_with("union.");
+         });
+}
+
 class Search {
 public:
   Search(const RegionGraph &program, function_ref<bool(const Instruction &)> skip)
@@ -53,6 +69,16 @@ private:
   void follow(Value &value, unsigned depth, const CallPath &path) {
     if (followed_.emplace(&value, depth, path).second)
       pending_.emplace_back(&value, depth, path);
+  }
+
+  /// From here on, and in what was searched already, a loaded number may be the address.
+  void followNumbers() {
+    if (!std::exchange(followsNumbers_, true))
+      pending_.assign(followed_.begin(), followed_.end());
+  }
+
+  bool mayLoadAddress(const Type &type) const {
+    return mayHoldPointer(type) || (followsNumbers_ && type.getPrimitiveSizeInBits() >= 64);
   }
 
   /// Calls `action(call, path)` for each call that may have led to `function`.
@@ -79,7 +105,9 @@ private:
         leave(*parameter->getParent(), path, [&](CallInst &call, const CallPath &outer) {
           storeAt(*call.getArgOperand(parameter->getArgNo()), depth, outer);
         });
-      } else if (isa<AllocaInst>(object)) {
+      } else if (auto *holder = dyn_cast<AllocaInst>(&object)) {
+        if (mayDisguiseAddress(*holder))
+          followNumbers();
         follow(object, depth, path);
       } else {
         (isTaskMemory(object) ? uses_.entersTask : uses_.escapes) = true;
@@ -156,7 +184,7 @@ private:
     switch (user.getOpcode()) {
     case Instruction::Load:
       uses_.isRead |= mayPointAtVariable(depth);
-      if (depth > 0 && mayHoldPointer(*user.getType()))
+      if (depth > 0 && mayLoadAddress(*user.getType()))
         follow(user, depth == anyDepth ? depth : depth - 1, path);
       return;
     case Instruction::Store:
@@ -188,6 +216,7 @@ private:
   const RegionGraph &program_;
   function_ref<bool(const Instruction &)> skip_;
   PointerUses uses_;
+  bool followsNumbers_ = false;
   std::set<Step> followed_;
   std::set<Step> storedAt_;
   std::vector<Step> pending_;

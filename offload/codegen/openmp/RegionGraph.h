@@ -116,10 +116,14 @@ llvm::Constant *reserveInSharedMemory(llvm::Module &module, uint64_t bytes, llvm
 /// Marks a function that, like a kernel, starts with a fresh copy of the runtime's thread state.
 inline constexpr llvm::StringLiteral ownThreadAttribute = "opencuda-own-thread";
 
+/// What a kernel calls first, in all its threads, for each static variable of the team.
+inline constexpr llvm::StringLiteral teamVariableEntry = "__opencuda_omp_start_team_variable";
+
 /// Whether the kernel's `distribute` loop is not the outer half of a `distribute parallel for`.
 bool hasLoneDistribute(const Kernel &kernel);
 
 // The steps, in the order in which they run.
+void initializeTeamVariables(llvm::Module &module);
 void recoverLocals(llvm::Module &module);
 void lowerTasks(llvm::Module &module);
 void chooseModes(RegionGraph &program);

@@ -170,15 +170,23 @@ void widenForRegions(const Kernel &kernel) {
     setThreads(kernel, std::min<int64_t>(wanted, omp::NVPTXGridValues.GV_Max_WG_Size));
 }
 
-/// Teams share the slots of the buffer where one for each would take too much memory.
-void limitReductionBuffer(const Kernel &kernel) {
-  int64_t bytes = kernel.get(Setting::ReductionBytes);
-  if (bytes * kernel.get(Setting::ReductionSlots) <= reductionBufferBytes)
-    return;
-  int64_t slots = std::max<int64_t>(reductionBufferBytes / bytes, 1);
+/// Each team has a slot in the buffer, unless that would take too much memory.
+void sizeReductionBuffer(const Kernel &kernel) {
+  constexpr unsigned slotsOperand = 2, bytesOperand = 3;
+  std::vector<CallInst *> calls = kernel.teamCallsOf("__kmpc_nvptx_teams_reduce_nowait_v2");
+  // Teams that combine in place need no buffer, but a size tells the host that there is a
+  // reduction.
+  if (calls.empty())
+    return kernel.set(Setting::ReductionBytes, kernel.get(Setting::ReductionBytes) != 0);
+  int64_t bytes = std::max<int64_t>(kernel.get(Setting::ReductionBytes), 1);
+  for (CallInst *call : calls)
+    bytes = std::max(bytes, cast<ConstantInt>(call->getArgOperand(bytesOperand))->getSExtValue());
+  int64_t wanted = cast<ConstantInt>(calls.front()->getArgOperand(slotsOperand))->getSExtValue();
+  int64_t slots = std::max<int64_t>(std::min(reductionBufferBytes / bytes, wanted), 1);
+  kernel.set(Setting::ReductionBytes, bytes);
   kernel.set(Setting::ReductionSlots, slots);
-  for (CallInst *call : kernel.teamCallsOf("__kmpc_nvptx_teams_reduce_nowait_v2"))
-    call->setArgOperand(2, IRBuilder<>(call).getInt32(slots));
+  for (CallInst *call : calls)
+    call->setArgOperand(slotsOperand, IRBuilder<>(call).getInt32(slots));
 }
 
 /// Sets what libomptarget works out the launch's shape from.
@@ -190,7 +198,7 @@ void shapeLaunch(const Kernel &kernel) {
     setThreads(kernel, 1);
   if (kernel.mode == Mode::Generic)
     widenForRegions(kernel);
-  limitReductionBuffer(kernel);
+  sizeReductionBuffer(kernel);
 }
 
 /// The host reads only the configuration; what the two pointers after it lead to can go.

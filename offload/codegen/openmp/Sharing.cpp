@@ -2,6 +2,7 @@
 // that others may use moves to shared memory, or to the runtime's stack or heap.
 #include "offload/codegen/openmp/PointerUses.h"
 
+#include "offload/abi/Device.h"
 #include "offload/codegen/Passes.h"
 
 #include <llvm/IR/Dominators.h>
@@ -21,10 +22,13 @@ constexpr uint64_t sharedBytesPerKernel = 40 * 1024;
 /// The driver reserves a kernel's frame for every thread that the GPU can hold, which is a waste
 /// where one thread of each team needs it.
 constexpr uint64_t largestInSerialFrame = 64 * 1024;
-/// What `__opencuda_omp_allocate_local` guarantees.
+/// The stack has 1 KiB for all arrays of variable length, but a frame may have any fixed size. So
+/// each such array gets this much in the frame, and goes to the heap if it is larger.
+constexpr uint64_t variableBytesInFrame = 1024;
+/// What the runtime's allocations guarantee.
 constexpr Align runtimeAlignment = Align::Constant<16>();
 
-enum class Home { Frame, SharedMemory, Runtime };
+enum class Home { Frame, FrameIfSmall, SharedMemory, Runtime };
 
 /// Empty for a variable-length array.
 std::optional<uint64_t> fixedBytes(const AllocaInst &variable) {
@@ -51,8 +55,11 @@ public:
   Home chooseHome(AllocaInst &variable) {
     Function &function = *variable.getFunction();
     std::optional<uint64_t> bytes = fixedBytes(variable);
-    if (!isUsedByOthers(variable))
+    if (!isUsedByOthers(variable)) {
+      if (!bytes)
+        return Home::FrameIfSmall;
       return !isConcurrent(function) && bytes > largestInSerialFrame ? Home::Runtime : Home::Frame;
+    }
     // One place will do only if one call of the function is in progress at a time.
     bool isSingle = !isConcurrent(function) && !program_.isRecursive(function);
     return isSingle && bytes && claimSharedMemory(function, alignTo(*bytes, variable.getAlign()))
@@ -111,7 +118,7 @@ Instruction *findBeginning(const RegionGraph &program, AllocaInst &variable) {
   return &variable;
 }
 
-Value *reserveInRuntime(const RegionGraph &program, AllocaInst &variable) {
+Value *reserveInRuntime(const RegionGraph &program, AllocaInst &variable, Home home) {
   // Holds the memory while there is any, since an end may be reached without it.
   Function &function = *variable.getFunction();
   AllocaInst *held = reserveInFrame(function, sizeof(uint64_t), Align(sizeof(uint64_t)));
@@ -130,8 +137,15 @@ Value *reserveInRuntime(const RegionGraph &program, AllocaInst &variable) {
       builder.CreateZExt(variable.getArraySize(), builder.getInt64Ty()),
       builder.getInt64(variable.getDataLayout().getTypeAllocSize(variable.getAllocatedType())));
   uint64_t slack = variable.getAlign() > runtimeAlignment ? variable.getAlign().value() - 1 : 0;
+  Value *room = home == Home::FrameIfSmall
+                    ? reserveInFrame(function, variableBytesInFrame + device::localHeaderBytes,
+                                     runtimeAlignment)
+                    : nothing;
   Value *memory = callRuntime(builder, "__opencuda_omp_allocate_local", builder.getPtrTy(),
-                              builder.CreateAdd(bytes, builder.getInt64(slack)));
+                              {builder.CreateAdd(bytes, builder.getInt64(slack)),
+                               builder.CreateLoad(builder.getPtrTy(), held),
+                               builder.getInt32(!fixedBytes(variable)), room,
+                               builder.getInt64(room == nothing ? 0 : variableBytesInFrame)});
   builder.CreateStore(memory, held);
   Value *address = builder.CreatePtrToInt(memory, builder.getInt64Ty());
   return builder.CreatePtrAdd(memory, builder.CreateAnd(builder.CreateNeg(address), slack));
@@ -141,11 +155,22 @@ void move(const RegionGraph &program, AllocaInst &variable, Home home) {
   for (User *user : make_early_inc_range(variable.users()))
     if (auto *marker = dyn_cast<LifetimeIntrinsic>(user))
       marker->eraseFromParent();
-  variable.replaceAllUsesWith(
-      home == Home::Runtime ? reserveInRuntime(program, variable)
-                            : reserveInSharedMemory(*variable.getModule(), *fixedBytes(variable),
-                                                    variable.getAlign(), "team_variable"));
+  variable.replaceAllUsesWith(home == Home::SharedMemory
+                                  ? reserveInSharedMemory(*variable.getModule(),
+                                                          *fixedBytes(variable),
+                                                          variable.getAlign(), "team_variable")
+                                  : reserveInRuntime(program, variable, home));
   variable.eraseFromParent();
+}
+
+/// Nothing of variable size is left on the stack, once every variable has its place.
+void dropStackMarks(Module &module) {
+  for (Intrinsic::ID id : {Intrinsic::stackrestore, Intrinsic::stacksave})
+    for (Function &function : module)
+      if (function.getIntrinsicID() == id)
+        for (User *call : make_early_inc_range(function.users()))
+          if (call->use_empty())
+            cast<Instruction>(call)->eraseFromParent();
 }
 
 /// Clang copies a kernel's parameters into their variables before it sends the waiting threads
@@ -155,7 +180,8 @@ void sinkParameterCopies(const Kernel &kernel) {
   BasicBlock &entry = *kernel.start->getParent();
   for (Instruction &instruction :
        make_early_inc_range(make_range(entry.begin(), kernel.start->getIterator())))
-    if (!isa<AllocaInst>(instruction))
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction);
+        variable ? !fixedBytes(*variable) : calleeName(instruction) != teamVariableEntry)
       instruction.moveBefore(place);
 }
 
@@ -174,10 +200,11 @@ Functions placeLocalVariables(const RegionGraph &program) {
           moves.emplace_back(variable, home);
   Functions heapUsers;
   for (auto [variable, home] : moves) {
-    if (planner.isConcurrent(*variable->getFunction()))
+    if (home == Home::Runtime && planner.isConcurrent(*variable->getFunction()))
       heapUsers.insert(variable->getFunction());
     move(program, *variable, home);
   }
+  dropStackMarks(program.module);
   return heapUsers;
 }
 

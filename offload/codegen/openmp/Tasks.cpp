@@ -8,6 +8,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr Align pageAlignment = Align::Constant<4096>();
+
 bool isTaskloop(const Value *value) { return calleeName(*value).starts_with("__kmpc_taskloop"); }
 
 void lowerSubmission(CallInst &call, Value *task, Value *routine) {
@@ -34,18 +36,25 @@ void lowerSubmission(CallInst &call, Value *task, Value *routine) {
 
 void lowerTask(CallInst &allocation) {
   Value *flags = allocation.getArgOperand(2);
-  auto *taskBytes = cast<ConstantInt>(allocation.getArgOperand(3));
-  auto *sharedsBytes = cast<ConstantInt>(allocation.getArgOperand(4));
+  uint64_t taskBytes = cast<ConstantInt>(allocation.getArgOperand(3))->getZExtValue();
+  uint64_t sharedsBytes = cast<ConstantInt>(allocation.getArgOperand(4))->getZExtValue();
   Value *routine = allocation.getArgOperand(5);
 
-  // A taskloop needs room for its pattern and for one task made from it.
-  uint64_t bytes =
-      device::taskStorageBytes(taskBytes->getZExtValue(), sharedsBytes->getZExtValue()) *
-      (any_of(allocation.users(), isTaskloop) ? 2 : 1);
-  Value *storage = reserveInFrame(*allocation.getFunction(), bytes, Align(device::taskAlignment));
+  // Clang does not say how the private variables are aligned, but that divides the task's size.
+  Align alignment =
+      std::max(Align(device::taskAlignment), commonAlignment(pageAlignment, taskBytes));
+  uint64_t lead = offsetToAlignment(device::taskHeaderBytes, alignment);
+  // A taskloop needs room for its pattern and for one task made from it, which is aligned alike.
+  uint64_t unpadded = device::taskStorageBytes(taskBytes, sharedsBytes);
+  sharedsBytes += offsetToAlignment(unpadded, alignment);
+  uint64_t bytes = alignTo(unpadded, alignment) * (any_of(allocation.users(), isTaskloop) ? 2 : 1);
+
   IRBuilder<> builder(&allocation);
-  Value *task = callRuntime(builder, "__opencuda_omp_make_task", builder.getPtrTy(),
-                            {storage, flags, taskBytes, sharedsBytes});
+  Value *storage = builder.CreatePtrAdd(
+      reserveInFrame(*allocation.getFunction(), lead + bytes, alignment), builder.getInt64(lead));
+  Value *task =
+      callRuntime(builder, "__opencuda_omp_make_task", builder.getPtrTy(),
+                  {storage, flags, builder.getInt64(taskBytes), builder.getInt64(sharedsBytes)});
   allocation.replaceAllUsesWith(task);
   allocation.eraseFromParent();
 

@@ -2,6 +2,8 @@
 
 #include "runtime/openmp/DeviceSettings.h"
 
+#include <algorithm>
+
 namespace opencuda::openmp::facade {
 
 using loader::driver;
@@ -13,14 +15,20 @@ Teams::Teams(Gpu &gpu, const KernelConfiguration &configuration)
 unsigned Teams::choose(CUfunction kernel, const KernelArguments &region, unsigned proposed,
                        unsigned threads) {
   static const bool isSetByEnvironment = readDeviceSettings().maxTeams != 0;
-  if (configuration_.mode != KernelConfiguration::spmdMode || region.tripCount <= threads ||
-      region.teams[0] != 0 || isSetByEnvironment)
+  if (region.teams[0] != 0 || isSetByEnvironment)
     return proposed;
-  const targets::LoopLaunch loop = {region.tripCount, threads,
-                                    resident(kernel, threads, region.dynamicSharedBytes),
-                                    configuration_.reductionBytes != 0};
-  // A team that does not fit at all is for the launch to report.
-  return loop.residentTeams ? targets::teamsFor(loop, tuning_) : proposed;
+  const bool hasReduction = configuration_.reductionBytes != 0;
+  unsigned teams = proposed;
+  if (configuration_.mode == KernelConfiguration::spmdMode && region.tripCount > threads) {
+    const targets::LoopLaunch loop = {region.tripCount, threads,
+                                      resident(kernel, threads, region.dynamicSharedBytes),
+                                      hasReduction};
+    // A team that does not fit at all is for the launch to report.
+    if (loop.residentTeams)
+      teams = targets::teamsFor(loop, tuning_);
+  }
+  // With a slot each, teams combine in a fixed order, and the result repeats from run to run.
+  return hasReduction ? std::min<unsigned>(teams, configuration_.reductionSlots) : teams;
 }
 
 unsigned Teams::resident(CUfunction kernel, unsigned threads, unsigned sharedBytes) {

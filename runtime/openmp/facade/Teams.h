@@ -12,8 +12,8 @@ class Teams {
 public:
   Teams(Gpu &gpu, const KernelConfiguration &configuration);
 
-  /// `proposed` is libomptarget's choice, which stands unless the region is a combined loop and
-  /// the program has left the number open.
+  /// `proposed` is libomptarget's choice, which stands unless the program has left the number open,
+  /// and the region is a combined loop or has a reduction.
   unsigned choose(CUfunction kernel, const KernelArguments &region, unsigned proposed,
                   unsigned threads);
 
