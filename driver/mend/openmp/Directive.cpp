@@ -5,6 +5,7 @@
 #include "driver/mend/Mend.h"
 
 #include <clang/AST/ExprOpenMP.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
 
 #include <deque>
@@ -26,8 +27,7 @@ OMPClause *noted(OMPClause *clause) {
 
 llvm::SmallVector<OMPClause *> withAdded(ArrayRef<OMPClause *> clauses) {
   llvm::SmallVector<OMPClause *> all(clauses);
-  if (!open.empty())
-    llvm::append_range(all, open.back().added);
+  llvm::append_range(all, open.back().added);
   return all;
 }
 
@@ -56,6 +56,40 @@ const ValueDecl *variableOf(const Expr *item) {
                : variableOf(member->getBase());
   const auto *name = dyn_cast<DeclRefExpr>(item);
   return name ? cast<ValueDecl>(name->getDecl()->getCanonicalDecl()) : nullptr;
+}
+
+Directive *currentDirective() {
+  if (open.empty())
+    return nullptr;
+  // A function may be instantiated in the middle of another one's directive.
+  Directive &last = open.back();
+  return last.context->getNonClosureAncestor() ==
+                 last.sema.SemaRef.CurContext->getNonClosureAncestor()
+             ? &last
+             : nullptr;
+}
+
+bool contains(const Stmt *code, llvm::function_ref<bool(const Stmt &)> test) {
+  if (const auto *region = dyn_cast_or_null<CapturedStmt>(code))
+    return contains(region->getCapturedStmt(), test);
+  return code && (test(*code) || llvm::any_of(code->children(), [&](const Stmt *child) {
+                    return contains(child, test);
+                  }));
+}
+
+bool callsProgram(const Stmt &statement) {
+  const FunctionDecl *callee = nullptr;
+  if (const auto *call = dyn_cast<CallExpr>(&statement))
+    callee = call->getDirectCallee();
+  else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement))
+    callee = construction->getConstructor();
+  else
+    return false;
+  if (!callee)
+    return true;
+  const SourceManager &sources = callee->getASTContext().getSourceManager();
+  return !callee->isTrivial() && !callee->getBuiltinID() &&
+         !sources.isInSystemHeader(callee->getLocation());
 }
 
 REPLACE_IN_CLANG(startDirective, &SemaOpenMP::StartOpenMPDSABlock,
@@ -89,7 +123,9 @@ REPLACE_IN_CLANG(endDirective, &SemaOpenMP::EndOpenMPDSABlock,
 
 void startDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind, const DeclarationNameInfo &name,
                     Scope *scope, SourceLocation location) {
-  open.push_back({sema, kind, location});
+  open.push_back({sema, kind, location, sema.SemaRef.CurContext, currentDirective()});
+  if (scope)
+    standInForBindings(open.back(), *scope);
   startDirectiveInClang(sema, kind, name, scope, location);
 }
 
@@ -123,10 +159,13 @@ OMPClause *makeMap(SemaOpenMP &sema, Expr *iterator, ArrayRef<OpenMPMapModifierK
 
 void startBody(SemaOpenMP &sema, OpenMPDirectiveKind kind, Scope *scope) {
   mapLastValues(open.back());
-  startBodyInClang(sema, kind, scope);
+  if (!openLoopInTeams(open.back(), scope))
+    startBodyInClang(sema, kind, scope);
 }
 
 StmtResult endBody(SemaOpenMP &sema, StmtResult body, ArrayRef<OMPClause *> clauses) {
+  open.back().written.assign(clauses);
+  mapReducedMembers(open.back());
   return endBodyInClang(sema, body, withAdded(clauses));
 }
 
@@ -134,10 +173,33 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
                          const DeclarationNameInfo &name, OpenMPDirectiveKind cancelled,
                          ArrayRef<OMPClause *> clauses, Stmt *body, SourceLocation start,
                          SourceLocation end) {
-  return makeDirectiveInClang(sema, kind, name, cancelled, withAdded(clauses), body, start, end);
+  Directive &directive = open.back();
+  directive.written.assign(clauses);
+  keepChunksInOrder(directive);
+  StmtResult result = dropCancellation(directive);
+  if (result.isUnset())
+    result = makeTeamsLoop(directive, body, end);
+  if (result.isUnset())
+    result = makeDirectiveInClang(sema, kind, name, cancelled, withAdded(directive.written), body,
+                                  start, end);
+  if (!result.isUsable())
+    return result;
+  if (auto *made = dyn_cast<OMPExecutableDirective>(result.get()))
+    shareCopiesOfTarget(directive, *made);
+  captureForInnerLambdas(directive, result.get());
+  return declareStandIns(directive, result.get());
+}
+
+StmtResult makeAs(OpenMPDirectiveKind kind, const Directive &directive, Stmt *body,
+                  SourceLocation end) {
+  return makeDirectiveInClang(directive.sema, kind, {}, llvm::omp::OMPD_unknown,
+                              withAdded(directive.written), body, directive.location, end);
 }
 
 void endDirective(SemaOpenMP &sema, Stmt *directive) {
+  // Clang finishes some clauses here, so it must see past the declarations of stand-ins.
+  if (auto *block = dyn_cast_or_null<CompoundStmt>(directive))
+    directive = block->body_back();
   endDirectiveInClang(sema, directive);
   open.pop_back();
 }

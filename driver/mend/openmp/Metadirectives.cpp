@@ -1,0 +1,62 @@
+// Clang: lets each pass choose its own variant of a metadirective in a target region, so the host
+//   launches the kernel with the shape and the arguments of another one. It also never matches a
+//   `construct` selector.
+// Right: both passes choose for the GPU there, and know the constructs around the metadirective.
+// Test: tests/cli/openmp-device/loops-fill-the-gpu.sh
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
+
+#include <llvm/Frontend/OpenMP/OMPContext.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+using namespace llvm::omp;
+
+extern const Mend metadirectives = {};
+
+namespace {
+
+constexpr std::pair<OpenMPDirectiveKind, TraitProperty> traitsOfConstructs[] = {
+    {OMPD_target, TraitProperty::construct_target_target},
+    {OMPD_teams, TraitProperty::construct_teams_teams},
+    {OMPD_parallel, TraitProperty::construct_parallel_parallel},
+    {OMPD_for, TraitProperty::construct_for_for},
+    {OMPD_simd, TraitProperty::construct_simd_simd}};
+
+/// Outermost first, from the innermost target construct on.
+void addConstructs(OMPContext &context, const Directive &directive) {
+  if (isOpenMPTargetExecutionDirective(directive.kind)) {
+    const LangOptions &language = directive.sema.getLangOpts();
+    if (!language.OpenMPIsTargetDevice && !language.OMPTargetTriples.empty())
+      context.ActiveTraits = OMPContext(/*IsDeviceCompilation=*/true, language.OMPTargetTriples[0],
+                                        llvm::Triple(), /*DeviceNum=*/-1)
+                                 .ActiveTraits;
+  } else if (directive.parent) {
+    addConstructs(context, *directive.parent);
+  }
+  for (const OpenMPDirectiveKind leaf : getLeafConstructsOrSelf(directive.kind))
+    for (const auto &[kind, trait] : traitsOfConstructs)
+      if (kind == leaf)
+        context.addTrait(trait);
+}
+
+using MakeContext = void (*)(TargetOMPContext &, ASTContext &, std::function<void(StringRef)> &&,
+                             const FunctionDecl *, ArrayRef<TraitProperty>, int);
+
+} // namespace
+
+REPLACE_IN_CLANG(makeContext, MakeContext(),
+                 "_ZN5clang16TargetOMPContextC1ERNS_10ASTContextEOSt8functionIFvN4llvm9StringRefEEE"
+                 "PKNS_12FunctionDeclENS4_8ArrayRefINS4_3omp13TraitPropertyEEEi");
+
+void makeContext(TargetOMPContext &context, ASTContext &tree, std::function<void(StringRef)> &&warn,
+                 const FunctionDecl *caller, ArrayRef<TraitProperty> constructs, int device) {
+  makeContextInClang(context, tree, std::move(warn), caller, constructs, device);
+  // For the call of a function with variants, Clang gives the caller and the constructs.
+  if (const Directive *directive = currentDirective();
+      directive && !caller && constructs.empty() && metadirectives.isOn())
+    addConstructs(context, *directive);
+}
+
+} // namespace opencuda::mend

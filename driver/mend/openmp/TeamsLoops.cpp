@@ -1,0 +1,208 @@
+// Clang: gives each team one thread for a `loop` that binds to teams, unless it is written as
+//   `target teams loop` and calls no function. It refuses a reduction on such a `loop`.
+// Right: the loop is `distribute parallel for`, and its reduction spans the teams.
+// Test: tests/cli/openmp-device/loops-fill-the-gpu.sh
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
+
+#include <clang/AST/DeclOpenMP.h>
+#include <clang/Sema/Sema.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+using namespace llvm::omp;
+
+extern const Mend teamsLoops = {};
+
+namespace {
+
+/// The teams construct that this directive stands directly in, or null.
+Directive *teamsAround(const Directive &directive) {
+  return directive.parent && isa<CapturedDecl>(directive.context) &&
+                 getLeafConstructsOrSelf(directive.parent->kind).back() == OMPD_teams
+             ? directive.parent
+             : nullptr;
+}
+
+/// One with no directive around it may turn out to have `bind(teams)`.
+bool mayBindToTeams(const Directive &directive) {
+  return directive.kind == OMPD_loop && (!directive.parent || teamsAround(directive));
+}
+
+/// Unknown for any other directive.
+OpenMPDirectiveKind withAllThreads(const Directive &directive) {
+  const auto *bind = OMPExecutableDirective::getSingleClause<OMPBindClause>(directive.written);
+  if (bind && bind->getBindKind() != OMPC_BIND_teams)
+    return OMPD_unknown;
+  if (directive.kind == OMPD_target_teams_loop)
+    return OMPD_target_teams_distribute_parallel_for;
+  if (directive.kind == OMPD_teams_loop)
+    return OMPD_teams_distribute_parallel_for;
+  return mayBindToTeams(directive) && (bind || directive.parent) ? OMPD_distribute_parallel_for
+                                                                 : OMPD_unknown;
+}
+
+bool startsThreads(const Stmt &code) {
+  const auto *directive = dyn_cast<OMPExecutableDirective>(&code);
+  return directive && isOpenMPParallelDirective(directive->getDirectiveKind());
+}
+
+/// The one thread that runs an iteration of a loop over teams is its whole team.
+void bindToThreadInIteration(Directive &directive) {
+  const Directive *outer = directive.parent;
+  if (directive.kind != OMPD_loop || !outer || !isOpenMPGenericLoopDirective(outer->kind) ||
+      !(isOpenMPTeamsDirective(outer->kind) || mayBindToTeams(*outer)))
+    return;
+  for (OMPClause *&clause : directive.written)
+    if (const auto *bind = dyn_cast<OMPBindClause>(clause);
+        bind && bind->getBindKind() == OMPC_BIND_parallel)
+      clause = OMPBindClause::Create(directive.sema.getASTContext(), OMPC_BIND_thread,
+                                     bind->getBindKindLoc(), bind->getBeginLoc(),
+                                     bind->getLParenLoc(), bind->getEndLoc());
+}
+
+Stmt *callRuntime(Sema &sema, StringRef name, SourceLocation location) {
+  ASTContext &context = sema.Context;
+  const QualType type = context.getFunctionType(context.VoidTy, {}, {});
+  auto *function =
+      FunctionDecl::Create(context, context.getTranslationUnitDecl(), location, location,
+                           &context.Idents.get(name), type, nullptr, SC_Extern);
+  function->addAttr(AsmLabelAttr::CreateImplicit(context, name));
+  function->addAttr(NoThrowAttr::CreateImplicit(context));
+  Expr *callee = new (context) DeclRefExpr(context, function, false, type, VK_LValue, location);
+  callee = ImplicitCastExpr::Create(context, context.getPointerType(type),
+                                    CK_FunctionToPointerDecay, callee, nullptr, VK_PRValue, {});
+  return CallExpr::Create(context, callee, {}, context.VoidTy, VK_PRValue, location, {});
+}
+
+/// Hides the team from each iteration: `leave(); do body while (false); rejoin();`.
+void isolateIterations(Sema &sema, OMPLoopDirective &directive) {
+  ASTContext &context = sema.Context;
+  const SourceLocation at = directive.getBeginLoc();
+  const auto isolate = [&](auto *loop) {
+    if (!loop)
+      return;
+    // The `do` catches `continue`.
+    Stmt *once =
+        new (context) DoStmt(loop->getBody(), sema.ActOnIntegerConstant(at, 0).get(), at, at, at);
+    loop->setBody(CompoundStmt::Create(context,
+                                       {callRuntime(sema, "__opencuda_omp_leave_team", at), once,
+                                        callRuntime(sema, "__opencuda_omp_rejoin_team", at)},
+                                       {}, at, at));
+  };
+  Stmt *innermost = nullptr;
+  OMPLoopBasedDirective::doForAllLoops(directive.getRawStmt(), /*TryImperfectlyNestedLoops=*/true,
+                                       directive.getLoopsNumber(), [&](unsigned, Stmt *loop) {
+                                         innermost = loop;
+                                         return false;
+                                       });
+  isolate(dyn_cast<ForStmt>(innermost));
+  isolate(dyn_cast<CXXForRangeStmt>(innermost));
+}
+
+/// What the item is a part of, with a data member in place of Clang's reference to it.
+const ValueDecl *originalOf(const Expr *item) {
+  const ValueDecl *variable = variableOf(item);
+  const auto *standIn = dyn_cast_or_null<OMPCapturedExprDecl>(variable);
+  return standIn && standIn->hasInit() ? variableOf(standIn->getInit()) : variable;
+}
+
+bool eachTeamHasItsOwn(const Expr *item, const Directive &teams) {
+  const ValueDecl *variable = originalOf(item);
+  if (isa_and_nonnull<VarDecl>(variable) && !variable->getDeclContext()->Encloses(teams.context))
+    return true;
+  // A section of a private pointer is still the one array.
+  const bool isPointee = !isa<DeclRefExpr>(item->IgnoreParenImpCasts()) && variable &&
+                         variable->getType().getNonReferenceType()->isPointerType();
+  const auto lists = [&](const auto &clauses) {
+    return llvm::any_of(clauses, [&](OMPClause *clause) {
+      return (isa<OMPReductionClause>(clause) ||
+              (!isPointee && isa<OMPPrivateClause, OMPFirstprivateClause>(clause))) &&
+             llvm::any_of(clause->children(),
+                          [&](Stmt *other) { return originalOf(cast<Expr>(other)) == variable; });
+    });
+  };
+  return lists(teams.written) || lists(teams.added);
+}
+
+/// Nothing in a teams region can wait for the result, so the teams may combine theirs at its end.
+void reduceOverTeams(OMPReductionClause &clause, Directive &teams) {
+  for (auto [item, copy, left, right, operation] :
+       llvm::zip(clause.varlist(), clause.privates(), clause.lhs_exprs(), clause.rhs_exprs(),
+                 clause.reduction_ops())) {
+    if (eachTeamHasItsOwn(item, teams))
+      continue;
+    if (isa<OMPCapturedExprDecl>(variableOf(item))) {
+      DiagnosticsEngine &diagnostics = teams.sema.SemaRef.Diags;
+      diagnostics.Report(item->getExprLoc(),
+                         diagnostics.getCustomDiagID(
+                             DiagnosticsEngine::Error,
+                             "a reduction on a data member over all teams must be on 'teams' too"));
+      continue;
+    }
+    teams.added.push_back(OMPReductionClause::Create(
+        teams.sema.getASTContext(), clause.getBeginLoc(), clause.getLParenLoc(), {},
+        clause.getColonLoc(), clause.getEndLoc(), OMPC_REDUCTION_unknown, item,
+        clause.getQualifierLoc(), clause.getNameInfo(), copy, left, right, operation, {}, {}, {},
+        nullptr, nullptr, /*IsPrivateVarReduction=*/false, clause.getOriginalSharingModifier()));
+  }
+}
+
+} // namespace
+
+/// The region gets the parameters of `distribute parallel for`. Any other use ignores them.
+bool openLoopInTeams(Directive &directive, Scope *scope) {
+  if (!mayBindToTeams(directive) || !teamsLoops.isOn())
+    return false;
+  const ASTContext &context = directive.sema.getASTContext();
+  const QualType thread = context.getPointerType(context.IntTy.withConst()).withRestrict();
+  const QualType bound = context.getSizeType().withConst();
+  directive.sema.SemaRef.ActOnCapturedRegionStart(directive.location, scope, CR_OpenMP,
+                                                  {{".global_tid.", thread},
+                                                   {".bound_tid.", thread},
+                                                   {".previous.lb.", bound},
+                                                   {".previous.ub.", bound},
+                                                   {}});
+  return true;
+}
+
+StmtResult makeTeamsLoop(Directive &directive, Stmt *body, SourceLocation end) {
+  if (!body || !teamsLoops.isOn())
+    return StmtEmpty();
+  bindToThreadInIteration(directive);
+  const OpenMPDirectiveKind kind = withAllThreads(directive);
+  if (kind == OMPD_unknown)
+    return StmtEmpty();
+  const bool isCombined = directive.kind != OMPD_loop;
+  const auto reductions = directive.clauses<OMPReductionClause>();
+  if (directive.context->isDependentContext()) {
+    // It stays a `loop` until its instances, without the check that refuses a reduction.
+    SemaOpenMP::VarsWithInheritedDSAType unused;
+    return isCombined || reductions.empty()
+               ? StmtEmpty()
+               : directive.sema.ActOnOpenMPGenericLoopDirective(directive.written, body,
+                                                                directive.location, end, unused);
+  }
+  if (!isCombined && !reductions.empty()) {
+    if (!directive.parent)
+      return directive.sema.Diag((*reductions.begin())->getBeginLoc(),
+                                 diag::err_omp_loop_reduction_clause),
+             StmtError();
+    for (OMPReductionClause *clause : reductions)
+      reduceOverTeams(*clause, *directive.parent);
+  }
+
+  // A function may have a `loop bind(parallel)`, which must not find the other threads.
+  // The host's runtime cannot hide a team. The launch is the same for `distribute` alone.
+  const bool needsIsolation = contains(body, callsProgram);
+  if (contains(body, startsThreads) ||
+      (needsIsolation && !directive.sema.getLangOpts().OpenMPIsTargetDevice))
+    return isCombined ? StmtEmpty() : makeAs(OMPD_distribute, directive, body, end);
+  const StmtResult made = makeAs(kind, directive, body, end);
+  if (made.isUsable() && needsIsolation)
+    isolateIterations(directive.sema.SemaRef, *cast<OMPLoopDirective>(made.get()));
+  return made;
+}
+
+} // namespace opencuda::mend

@@ -1,0 +1,128 @@
+// Clang: crashes on `uses_allocators` with traits. Its device pass never makes the allocator, and
+//   the inner parts of a combined construct do not capture it.
+// Right: the region makes the allocator when it starts, and destroys it when it ends.
+// Test: tests/programs/openmp/uses_allocators.cpp
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
+
+#include <clang/Sema/Sema.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+extern const Mend usesAllocators = {};
+
+// Clang does not install the headers of its code generator.
+struct OpenMPGenerator;
+struct FunctionGenerator;
+
+/// Clang's PrePostActionTy, which generates what comes before and after a region's code.
+struct RegionBrackets {
+  virtual void enter(FunctionGenerator &) = 0;
+  virtual void exit(FunctionGenerator &) = 0;
+  virtual ~RegionBrackets() = default;
+};
+
+/// Clang's RegionCodeGenTy. It has room for one pair of brackets, which the kernel's start and end
+/// take.
+struct BracketedRegion {
+  const void *closure;
+  void (*generate)(const void *closure, FunctionGenerator &, RegionBrackets &);
+  RegionBrackets *brackets;
+};
+
+void generateWithBrackets(const BracketedRegion &, FunctionGenerator &) asm(
+    "_ZNK5clang7CodeGen15RegionCodeGenTyclERNS0_15CodeGenFunctionE");
+void generateAllocator(OpenMPGenerator &, FunctionGenerator &, const Expr *allocator,
+                       const Expr *traits) asm("_ZN5clang7CodeGen15CGOpenMPRuntime22emitUsesAllocat"
+                                               "orsInitERNS0_15CodeGenFunctionEPKNS_4ExprES6_");
+void generateDestruction(OpenMPGenerator &, FunctionGenerator &, const Expr *allocator) asm(
+    "_ZN5clang7CodeGen15CGOpenMPRuntime22emitUsesAllocatorsFiniERNS0_15CodeGenFunctionEPKNS_"
+    "4ExprE");
+
+namespace {
+
+class AllocatorBrackets : public RegionBrackets {
+public:
+  AllocatorBrackets(OpenMPGenerator &generator, const OMPExecutableDirective &directive)
+      : generator_(generator) {
+    for (const auto *clause : directive.getClausesOfKind<OMPUsesAllocatorsClause>())
+      for (unsigned i = 0; i < clause->getNumberOfAllocators(); ++i)
+        if (clause->getAllocatorData(i).AllocatorTraits)
+          items_.push_back(clause->getAllocatorData(i));
+  }
+
+  bool isNeeded() const { return !items_.empty(); }
+
+  void enter(FunctionGenerator &kernel) override {
+    for (const OMPUsesAllocatorsClause::Data &item : items_)
+      generateAllocator(generator_, kernel, item.Allocator, item.AllocatorTraits);
+  }
+
+  void exit(FunctionGenerator &kernel) override {
+    for (const OMPUsesAllocatorsClause::Data &item : items_)
+      generateDestruction(generator_, kernel, item.Allocator);
+  }
+
+private:
+  OpenMPGenerator &generator_;
+  llvm::SmallVector<OMPUsesAllocatorsClause::Data> items_;
+};
+
+} // namespace
+
+using OutlineKernel = void (*)(OpenMPGenerator &, const OMPExecutableDirective &, StringRef,
+                               llvm::Function *&, llvm::Constant *&, bool, const BracketedRegion &);
+
+REPLACE_IN_CLANG(outlineKernel, OutlineKernel(),
+                 "_ZN5clang7CodeGen18CGOpenMPRuntimeGPU26emitTargetOutlinedFunctionERKNS_"
+                 "22OMPExecutableDirectiveEN4llvm9StringRefERPNS5_8FunctionERPNS5_8ConstantEbRKNS0_"
+                 "15RegionCodeGenTyE");
+REPLACE_IN_CLANG(privacyOf, &SemaOpenMP::isOpenMPPrivateDecl,
+                 "_ZNK5clang10SemaOpenMP19isOpenMPPrivateDeclEPNS_9ValueDeclEjj");
+REPLACE_IN_CLANG(makeUsesAllocators, &SemaOpenMP::ActOnOpenMPUsesAllocatorClause,
+                 "_ZN5clang10SemaOpenMP30ActOnOpenMPUsesAllocatorClauseENS_14SourceLocationES1_S1_"
+                 "N4llvm8ArrayRefINS0_18UsesAllocatorsDataEEE");
+
+void outlineKernel(OpenMPGenerator &generator, const OMPExecutableDirective &directive,
+                   StringRef parent, llvm::Function *&function, llvm::Constant *&id, bool isEntry,
+                   const BracketedRegion &region) {
+  AllocatorBrackets allocators(generator, directive);
+  const BracketedRegion withAllocators = {region.closure, region.generate, &allocators};
+  const BracketedRegion nested = {
+      &withAllocators,
+      [](const void *inner, FunctionGenerator &kernel, RegionBrackets &brackets) {
+        brackets.enter(kernel);
+        generateWithBrackets(*static_cast<const BracketedRegion *>(inner), kernel);
+      },
+      nullptr};
+  const bool nests = allocators.isNeeded() && usesAllocators.isOn();
+  outlineKernelInClang(generator, directive, parent, function, id, isEntry,
+                       nests ? nested : region);
+}
+
+OMPClause *makeUsesAllocators(SemaOpenMP &sema, SourceLocation start, SourceLocation parenthesis,
+                              SourceLocation end, ArrayRef<SemaOpenMP::UsesAllocatorsData> items) {
+  for (const SemaOpenMP::UsesAllocatorsData &item : items)
+    if (item.AllocatorTraits && usesAllocators.isOn())
+      currentDirective()->allocators.push_back(variableOf(item.Allocator));
+  return makeUsesAllocatorsInClang(sema, start, parenthesis, end, items);
+}
+
+/// The allocator is private to the target part of the construct, and to no part inside that.
+OpenMPClauseKind privacyOf(const SemaOpenMP &sema, ValueDecl *variable, unsigned level,
+                           unsigned part) {
+  const OpenMPClauseKind privacy = privacyOfInClang(sema, variable, level, part);
+  for (const Directive *directive = currentDirective(); directive; directive = directive->parent) {
+    if (!llvm::is_contained(directive->allocators, variable) || directive->level != level)
+      continue;
+    llvm::SmallVector<OpenMPDirectiveKind> parts;
+    getOpenMPCaptureRegions(parts, directive->kind);
+    if (llvm::is_contained(ArrayRef(parts).take_front(part), llvm::omp::OMPD_target))
+      return llvm::omp::OMPC_unknown;
+  }
+  return privacy;
+}
+
+} // namespace opencuda::mend

@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# However it is spelled, a loop over teams is launched as `teams distribute parallel for` is.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/../common.sh"
+
+cat >loops.c <<'EOF'
+#include <math.h>
+#define N 20000
+#define LOOP for (int i = 0; i < N; ++i) x[i] = sqrt(half(i))
+#pragma omp declare target
+double half(int);
+#pragma omp end declare target
+static double x[N];
+
+int main(void) {
+#pragma omp target teams distribute parallel for
+  LOOP;
+#pragma omp target teams loop
+  LOOP;
+#pragma omp target
+#pragma omp teams loop
+  LOOP;
+#pragma omp target teams
+#pragma omp loop
+  LOOP;
+#pragma omp target
+#pragma omp teams
+#pragma omp loop bind(teams)
+  LOOP;
+#pragma omp target
+#pragma omp metadirective when(device = {kind(gpu)}: teams distribute parallel for) default(simd)
+  LOOP;
+#pragma omp target
+#pragma omp metadirective when(construct = {target}: teams loop) default(simd)
+  LOOP;
+  return x[N - 1] < 99;
+}
+EOF
+cat >half.c <<'EOF'
+double half(int i) { return i / 2.0; }
+#pragma omp declare target(half)
+EOF
+succeeds opencuda --offload-arch=sm_90 -O2 -Rpass=offload loops.c half.c -lm -o loops
+omits "is generic"
+OPENCUDA_LOG=launch ./loops 2>launches || fail "wrong result"
+grep -oE 'grid [0-9x]+.* block [0-9x]+' launches | uniq -c >shapes
+succeeds cat shapes
+prints "7 grid"
