@@ -13,7 +13,7 @@ for target in hip opencl sycl rust; do
   succeeds opencuda migrate -i job.cu -o out -t $target
   # Every name that the Makefile has, but for make's own and the usual ones.
   mapfile -t names < <(grep -oE '\b[A-Z][A-Z_]+\b' out/$target/Makefile | sort -u |
-    grep -vxE 'CC|CXX|(C|CPP|CXX|LD)FLAGS|LDLIBS|MAKE|HOME|PATH|ROCM_PATH|XDG_.*')
+    grep -vxE 'CC|CXX|(C|CPP|CXX|LD)FLAGS|LDLIBS|MAKE_COMMAND|HOME|PATH|ROCM_PATH|XDG_.*')
   for value in "$PWD/trap" "$PWD/mine"; do
     for overriding in "" --environment-overrides; do
       succeeds env "${names[@]/%/=$value}" make $overriding -s -C out/$target clean
@@ -21,14 +21,18 @@ for target in hip opencl sycl rust; do
       omits "$value"
     done
   done
+  MAKEFLAGS=BUILD=$PWD/mine succeeds make -s -C out/$target clean
   [[ -e mine/data && -e mine/job && -e trap && ! -e ran ]] || fail "$target obeyed the environment"
 done
+
+MAKE=$PWD/trap succeeds make --dry-run -C out/hip check-amd
+omits trap
 
 # A folder that the command line names loses only what was built there.
 succeeds make -s -C out/hip run BUILD="$PWD/mine" LAUNCHER="$PWD/trap"
 [[ -e ran ]] || fail "LAUNCHER was not used"
 succeeds make -s -C out/hip clean BUILD="$PWD/mine"
-[[ $(ls mine) == data ]] || fail "after make clean: $(ls mine)"
+[[ $(ls -A mine) == data ]] || fail "after make clean: $(ls mine)"
 fails make -s -C out/hip clean BUILD="mine two"
 prints "BUILD must name one folder"
 

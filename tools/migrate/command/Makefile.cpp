@@ -26,7 +26,7 @@ constexpr const char *head = R"(# The {0} translation of {1}.
 constexpr const char *environmentGuard = R"(
 # Only the command line sets these. In the environment, such names belong to something else.
 $(foreach name,{0},\
-  $(if $(filter environment%,$(origin $(name))),$(eval override undefine $(name))))
+  $(if $(filter environment% file,$(origin $(name))),$(eval override undefine $(name))))
 )";
 
 constexpr const char *names = R"(
@@ -35,15 +35,16 @@ BUILD ?= {1}
 ifneq ($(words $(BUILD)),1)
 $(error BUILD must name one folder, with no space in its path)
 endif
+override MAKE := $(MAKE_COMMAND)
 override PRODUCTS :=
 override SOURCES := {2}
 override OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 )";
 
 /// What make and compilers usually take from the environment, and where tools are installed.
-constexpr StringRef usualVariables[] = {"CC",       "CXX",       "CFLAGS",         "CPPFLAGS",
-                                        "CXXFLAGS", "LDFLAGS",   "LDLIBS",         "MAKE",
-                                        "HOME",     "ROCM_PATH", "XDG_CACHE_HOME", "XDG_DATA_HOME"};
+constexpr StringRef usualVariables[] = {
+    "CC",   "CXX",          "CFLAGS", "CPPFLAGS",  "CXXFLAGS",       "LDFLAGS",      "LDLIBS",
+    "MAKE", "MAKE_COMMAND", "HOME",   "ROCM_PATH", "XDG_CACHE_HOME", "XDG_DATA_HOME"};
 
 constexpr StringRef programGoals = R"(
 .PHONY: all run clean
@@ -62,12 +63,18 @@ run: all
 )";
 
 constexpr const char *cleanGoal = R"(
-# Any other folder may hold files that are not ours, so it loses only what the rules name.
+# Any other folder may hold files that are not ours, and its name may come from an outer make. It
+# loses only what the rules name, and only if they have run there.
+override STAMP := $(BUILD)/.$(PROGRAM).migrated
+$(OBJECTS): | $(STAMP)
+$(STAMP):
+	@mkdir -p $(@D) && touch $@
+
 clean:
 ifeq ($(BUILD),{0})
 	rm -rf {0}
-else
-	rm -f $(OBJECTS) $(OBJECTS:.o=.d) $(addprefix $(BUILD)/,$(PROGRAM) $(PRODUCTS))
+else ifneq ($(wildcard $(STAMP)),)
+	rm -f $(STAMP) $(OBJECTS) $(OBJECTS:.o=.d) $(addprefix $(BUILD)/,$(PROGRAM) $(PRODUCTS))
 endif
 
 # Whether this machine can build the program, and run it.
@@ -222,7 +229,8 @@ llvm::Error addBuildFiles(Translation &translation, const CudaProgram &program,
 
 OutputFile makefileOfFolders(ArrayRef<std::string> folders) {
   return {.path = "Makefile",
-          .text = "# Each program has a folder and a Makefile of its own.\noverride PROGRAMS := " +
+          .text = "# Each program has a folder and a Makefile of its own.\noverride MAKE := "
+                  "$(MAKE_COMMAND)\noverride PROGRAMS := " +
                   llvm::join(folders, " ") + R"(
 
 .PHONY: all run clean
