@@ -152,10 +152,10 @@ Error runAndTrace(BuildContext &context, std::vector<std::string> texts,
   Plan plan;
   Error result = planAndRun(context, std::move(texts), plan, scheduler);
   if (!tracing.keepFolder.empty())
-    result = joinErrors(std::move(result), keepTemporaries(context));
+    result = joinErrors(std::move(result), keepTemporaries(context, plan));
   if (scheduler.sawCrash() && tracing.writesReproducer)
     result = joinErrors(std::move(result), offerReproducer(context, plan));
-  return joinErrors(std::move(result), timeTrace.write());
+  return joinErrors(std::move(result), timeTrace.write(plan));
 }
 
 Error build(const Invocation &invocation) {

@@ -16,8 +16,14 @@ using llvm::StringRef;
 constexpr StringRef stageExtensions[] = {".i",     ".ii",     ".bc", ".ll", ".ptx",
                                          ".cubin", ".fatbin", ".s",  ".o"};
 
-/// With its number, if an earlier source has the same stem.
-std::string stemOf(llvm::ArrayRef<Source> sources, size_t index) {
+/// With its number, if an earlier source has the same stem. Beside an object it is the object's,
+/// since sources of one name may be compiled into one folder.
+std::string stemOf(const Invocation &invocation, size_t index) {
+  if (invocation.product != Product::Program &&
+      path::parent_path(invocation.output) == invocation.tracing.keepFolder &&
+      !invocation.output.empty())
+    return path::stem(invocation.output).str();
+  const llvm::ArrayRef sources = invocation.sources;
   const StringRef file = sources[index].path;
   const std::string stem = file == "-" ? "stdin" : path::stem(file).str();
   const auto hasStem = [&](const Source &other) { return path::stem(other.path) == stem; };
@@ -36,19 +42,35 @@ std::optional<std::string> keptName(const Invocation &invocation, StringRef name
   // Without a link, the last stage is the output itself.
   if (owner.getAsInteger(10, index) || (stage == "o" && invocation.product != Product::Program))
     return std::nullopt;
-  return stemOf(invocation.sources, index) + (stage == "o" ? ".host." : ".") + stage.str();
+  return stemOf(invocation, index) + (stage == "o" ? ".host." : ".") + stage.str();
 }
 
 } // namespace
 
-llvm::Error keepTemporaries(const BuildContext &context) {
+bool isOutput(const Invocation &invocation, const Plan &plan, StringRef file) {
+  const auto isFile = [&](const Output &output) {
+    return llvm::sys::fs::equivalent(output.destination, file);
+  };
+  return (invocation.product == Product::Program &&
+          isFile({.destination = invocation.programName()})) ||
+         llvm::any_of(plan.jobs, [&](const Job &job) { return llvm::any_of(job.outputs, isFile); });
+}
+
+llvm::Error checkSideOutput(const Invocation &invocation, const Plan &plan, StringRef file) {
+  if (isOutput(invocation, plan, file))
+    return usageError("'" + file +
+                      "' is an output of this build, and cannot hold its trace or a stage too");
+  return checkOutput(invocation, file);
+}
+
+llvm::Error keepTemporaries(const BuildContext &context, const Plan &plan) {
   const Invocation &invocation = context.invocation;
   std::error_code unread;
   for (llvm::sys::fs::directory_iterator file(context.scratch, unread), end; !unread && file != end;
        file.increment(unread))
     if (const auto name = keptName(invocation, path::filename(file->path()))) {
       const Output output{file->path(), joinPath(invocation.tracing.keepFolder, *name)};
-      if (llvm::Error error = checkOutput(invocation, output.destination))
+      if (llvm::Error error = checkSideOutput(invocation, plan, output.destination))
         return error;
       if (llvm::Error error = publish(output))
         return error;

@@ -1,5 +1,6 @@
 #include "driver/compile/TimeTrace.h"
 
+#include "driver/compile/Temporaries.h"
 #include "driver/support/Files.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -42,7 +43,7 @@ llvm::Error TimeTrace::record(const Job &job, llvm::function_ref<llvm::Error()> 
   return joinErrors(std::move(result), writeFile(recordFile(subjects_.size() - 1), text));
 }
 
-std::string TimeTrace::destinationFor(llvm::StringRef subject) const {
+std::string TimeTrace::destinationFor(const Plan &plan, llvm::StringRef subject) const {
   const std::string &chosen = *invocation_.tracing.timeTrace;
   llvm::SmallString<128> beside(invocation_.output);
   if (invocation_.product == Product::Program) {
@@ -51,22 +52,24 @@ std::string TimeTrace::destinationFor(llvm::StringRef subject) const {
     if (beside.empty() || beside == "-" || beside.starts_with("/dev/"))
       beside = joinPath(invocation_.outputFolder, path::filename(subject));
     path::replace_extension(beside, "json");
+    if (isOutput(invocation_, plan, beside))
+      path::replace_extension(beside, "time.json");
   }
   if (chosen.empty())
     return std::string(beside);
   return llvm::sys::fs::is_directory(chosen) ? joinPath(chosen, path::filename(beside)) : chosen;
 }
 
-llvm::Error TimeTrace::write() const {
+llvm::Error TimeTrace::write(const Plan &plan) const {
   std::map<std::string, json::Object> traces;
   for (const auto &[number, subject] : llvm::enumerate(subjects_)) {
     // A job that crashed has left none.
     const auto text = expectedToOptional(readFile(recordFile(number)));
     if (auto record = text ? expectedToOptional(json::parse(*text)) : std::nullopt)
-      append(traces[destinationFor(subject)], std::move(*record->getAsObject()));
+      append(traces[destinationFor(plan, subject)], std::move(*record->getAsObject()));
   }
   for (auto &[file, trace] : traces) {
-    if (llvm::Error error = checkOutput(invocation_, file))
+    if (llvm::Error error = checkSideOutput(invocation_, plan, file))
       return error;
     if (llvm::Error error =
             writeFile(file, llvm::formatv("{0}\n", json::Value(std::move(trace))).str()))

@@ -18,11 +18,11 @@ public:
   llvm::Error record(const Job &job, llvm::function_ref<llvm::Error()> work) const;
 
   /// One file for a program, and otherwise one for each source.
-  llvm::Error write() const;
+  llvm::Error write(const Plan &plan) const;
 
 private:
   std::string recordFile(size_t number) const;
-  std::string destinationFor(llvm::StringRef subject) const;
+  std::string destinationFor(const Plan &plan, llvm::StringRef subject) const;
 
   const Invocation &invocation_;
   std::string scratch_;

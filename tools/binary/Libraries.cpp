@@ -157,7 +157,7 @@ llvm::Expected<std::vector<Library>> findLibraries(StringRef path) {
       auto found = locate(name, user);
       if (!found)
         return found.takeError();
-      libraries.push_back({name, *found ? (*found)->path : "", user.path});
+      libraries.push_back({name, *found ? (*found)->path : ""});
       if (*found)
         pending.push_back(std::move(**found));
     }

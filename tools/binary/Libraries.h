@@ -14,8 +14,6 @@ struct Library {
   std::string name;
   /// Empty if it was not found.
   std::string path;
-  /// The path of the first file that needs it.
-  std::string neededBy;
 };
 
 /// Direct and indirect ones, each once, in the order of loading. Empty for a file that is not a

@@ -26,6 +26,16 @@ same_bytes plain/reduce.o reduce.o
 exist reduce.json reduce.host.{ii,bc,s} reduce.cuda.fatbin \
   reduce.cuda.sm_{80,90}.{ii,bc,*-optimize.ll,ptx,cubin}
 
+# Neither replaces an output, nor the stages of another object.
+succeeds opencuda $archs -c reduce.cu -o object.json -ftime-trace
+same_bytes reduce.o object.json
+expect_status 2 opencuda $archs saxpy.c -o app -ftime-trace=app
+same_bytes plain/app app
+expect_status 2 opencuda $archs -c reduce.cu -o reduce.host.s -save-temps
+same_bytes reduce.o reduce.host.s
+succeeds opencuda -c saxpy.c -o kept/other.o -save-temps=obj
+exist kept/other.host.bc
+
 # What a failed build reached is kept too.
 echo '__device__ int missing(); __global__ void k(int *p) { *p = missing(); }' >broken.cu
 fails opencuda --offload-arch=sm_90 -c broken.cu -save-temps
