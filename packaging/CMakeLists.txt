@@ -6,7 +6,9 @@ write_basic_package_version_file(${PROJECT_BINARY_DIR}/${package}/OpenCUDAConfig
   COMPATIBILITY AnyNewerVersion)
 configure_file(OpenCUDAConfig.cmake ${PROJECT_BINARY_DIR}/${package}/ COPYONLY)
 configure_file(replace-compiler.sh ${PROJECT_BINARY_DIR}/${package}/ COPYONLY)
-configure_file(opencuda.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/opencuda.pc @ONLY)
+foreach(name opencuda opencuda-openmp)
+  configure_file(${name}.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/${name}.pc @ONLY)
+endforeach()
 
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/cmake ${PROJECT_BINARY_DIR}/lib/pkgconfig
   DESTINATION lib USE_SOURCE_PERMISSIONS)

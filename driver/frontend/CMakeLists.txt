@@ -1,6 +1,6 @@
 opencuda_library(frontend
   SOURCES Compiler.cpp CudaVersionMark.cpp Dependencies.cpp HeaderCache.cpp IgnoredRegions.cpp
-          LeadingHeaders.cpp MixedModels.cpp Parse.cpp PrecompiledHeaders.cpp
+          LeadingHeaders.cpp MixedModels.cpp Parse.cpp PrecompiledHeaders.cpp TryPtx.cpp
   USES cache codegen lint_rules mend plan)
 
 # The headers that only OpenMP's device pass sees.

@@ -283,6 +283,8 @@ private:
       else if (!links || llvm::none_of(result.linkLine, namesLinkerInput))
         return usageError("no input files\n  see: opencuda --help");
     }
+    if (result.linkKind == LinkKind::Device && !result.sources.empty())
+      return usageError("-dlink takes objects and libraries\n  compile each source with -c first");
     if (!links && !result.output.empty() && result.sources.size() > 1)
       return usageError("-o names one file, but each source makes its own here");
     return Error::success();

@@ -29,9 +29,9 @@ enum class Product { Preprocessed, Diagnostics, Ptx, Cubin, Fatbin, Assembly, Ob
 enum class LinkKind {
   /// An executable or a shared library.
   Whole,
-  /// -r: an object again, with its device code still unlinked.
+  /// -r: an object again. It keeps its device bitcode, and any linker can link its OpenMP code.
   Partial,
-  /// An object with the inputs' relocatable CUDA code, which any linker can link beside them.
+  /// An object with the inputs' linked device code, which any linker can link beside them.
   Device,
   Archive,
 };
@@ -107,7 +107,9 @@ struct Invocation {
     return source.language != Language::HostOnly &&
            openmp.value_or(source.language != Language::Cuda);
   }
-  std::string programName() const { return output.empty() ? "a.out" : output; }
+  std::string programName() const {
+    return !output.empty() ? output : linkKind == LinkKind::Device ? "a_dlink.o" : "a.out";
+  }
   bool makesDeviceProduct() const { return product >= Product::Ptx && product <= Product::Fatbin; }
 };
 

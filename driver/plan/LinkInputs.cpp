@@ -16,6 +16,18 @@ namespace {
 using llvm::Error;
 using llvm::StringRef;
 
+std::set<std::string> entriesOf(const llvm::object::ObjectFile &object) {
+  using llvm::expectedToOptional;
+  std::set<std::string> names;
+  for (const llvm::object::SymbolRef &symbol : object.symbols())
+    if (const auto section = expectedToOptional(symbol.getSection()).value_or(object.section_end());
+        section != object.section_end() &&
+        expectedToOptional(section->getName()) == embed::entrySection &&
+        expectedToOptional(symbol.getFlags()).value_or(0) & llvm::object::SymbolRef::SF_Global)
+      names.emplace(expectedToOptional(symbol.getName()).value_or(""));
+  return names;
+}
+
 class UnitReader {
 public:
   /// Anything but ELF and archives, such as a linker script, holds no device code.
@@ -25,11 +37,11 @@ public:
     return file.getBuffer().starts_with("\177ELF") ? readObject(file) : Error::success();
   }
 
-  std::vector<embed::DeviceUnit> takeUnlinked() {
-    std::erase_if(units_, [&](const embed::DeviceUnit &unit) {
-      return unit.model == image::Model::Cuda && linked_.contains(unit.object);
-    });
-    return std::move(units_);
+  DeviceCode takeUnlinked() {
+    for (embed::DeviceUnit &unit : units_)
+      if (unit.model != image::Model::Cuda || !linked_.contains(unit.object))
+        code_.units[unit.model].push_back(std::move(unit));
+    return std::move(code_);
   }
 
 private:
@@ -50,18 +62,34 @@ private:
     auto object = llvm::object::ObjectFile::createELFObjectFile(file);
     if (!object)
       return object.takeError();
+    const size_t earlierUnits = units_.size();
     for (const llvm::object::SectionRef &section : (*object)->sections()) {
       const auto name = llvm::expectedToOptional(section.getName());
-      if (name != embed::deviceUnitSection && name != embed::linkedObjectsSection)
+      if (name != embed::deviceUnitSection && name != embed::linkedObjectsSection &&
+          name != embed::provisionalSection)
         continue;
       auto contents = section.getContents();
       if (Error error = contents ? readSection(*name, *contents) : contents.takeError())
         return error;
     }
+    if (units_.size() > earlierUnits && (*object)->isRelocatableObject()) {
+      const std::set<std::string> entries = entriesOf(**object);
+      for (const embed::DeviceUnit &unit : llvm::drop_begin(units_, earlierUnits))
+        code_.entries.try_emplace(unit.object, entries);
+    }
     return Error::success();
   }
 
   Error readSection(StringRef name, StringRef contents) {
+    if (name == embed::provisionalSection) {
+      for (const StringRef line : llvm::split(contents, '\n'))
+        if (const auto [group, objects] = line.ltrim('\0').split(' '); !group.empty()) {
+          code_.provisionalGroups.emplace(group);
+          for (const StringRef object : llvm::split(objects, ' '))
+            code_.provisionalObjects.emplace(object);
+        }
+      return Error::success();
+    }
     if (name == embed::linkedObjectsSection) {
       for (const StringRef line : llvm::split(contents, '\n'))
         linked_.emplace(line.ltrim('\0'));
@@ -76,6 +104,7 @@ private:
 
   std::vector<embed::DeviceUnit> units_;
   std::set<std::string> linked_;
+  DeviceCode code_;
 };
 
 /// What cannot be read has none; the linker will say what is wrong with it.
@@ -127,8 +156,7 @@ std::vector<std::string> staticInputs(const Invocation &invocation) {
   return paths;
 }
 
-llvm::Expected<std::vector<embed::DeviceUnit>>
-readUnlinkedUnits(llvm::ArrayRef<std::string> paths) {
+llvm::Expected<DeviceCode> readDeviceCode(llvm::ArrayRef<std::string> paths) {
   UnitReader reader;
   for (const std::string &path : paths) {
     const auto file = llvm::MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);

@@ -54,16 +54,16 @@ step::RunClang compileStep(const BuildContext &context, const char *type, const 
 
 /// Adds the jobs that turn one model's units into the file `object`.
 Error planDeviceObject(BuildContext &context, Plan &plan, llvm::ArrayRef<embed::DeviceUnit> units,
-                       const std::string &program, const std::string &object) {
+                       embed::LinkedUnits linked, const std::string &object) {
   const Invocation &invocation = context.invocation;
   auto link = chooseDeviceLink(units, invocation.archs.empty() ? ArchMap{} : context.archs);
   if (!link)
     return link.takeError();
-  const Model model = units.front().model;
-  const std::string stem = context.scratchFile("link." + std::string(modelName(model)));
-  FatbinPlanner fatbin(context, model, withLinkLine(link->settings, invocation.device), stem);
+  const std::string stem = context.scratchFile("link." + std::string(modelName(linked.model)));
+  FatbinPlanner fatbin(context, linked.model, withLinkLine(link->settings, invocation.device),
+                       stem);
 
-  Job last{.subject = program};
+  Job last{.subject = invocation.programName()};
   for (const DeviceLink::Image &image : link->images) {
     std::vector<std::string> bitcode;
     for (const embed::DeviceUnit *unit : image.units) {
@@ -71,19 +71,34 @@ Error planDeviceObject(BuildContext &context, Plan &plan, llvm::ArrayRef<embed::
       if (Error error = writeFile(bitcode.back(), unit->bitcode))
         return error;
     }
-    Job job{.subject = program, .arch = image.arch};
+    Job job{.subject = last.subject, .arch = image.arch};
     fatbin.addArch(job, image.uses, std::move(bitcode));
     last.after.push_back(plan.add(std::move(job)));
   }
 
-  auto linked = embed::describeLinkedUnits(units);
-  if (!linked)
-    return linked.takeError();
-  const step::Register registration{std::move(*linked), fatbin.pack().output, stem + ".bc"};
+  const step::Register registration{std::move(linked), fatbin.pack().output, stem + ".bc"};
   last.steps = {fatbin.pack(), registration,
                 compileStep(context, "ir", registration.output, object)};
   plan.add(std::move(last));
   return Error::success();
+}
+
+/// `plan` starts by generating PTX. In the result that step is a job of its own which may fail, and
+/// all others wait for its success.
+Plan dependingOnFirstPtx(Plan plan, const std::string &warning) {
+  Job &first = plan.jobs.front();
+  const step::TryPtx attempt{std::get<step::GeneratePtx>(first.steps.front()), warning};
+  first.steps.erase(first.steps.begin());
+  Plan result;
+  const JobId gate = result.add({.subject = first.subject, .arch = first.arch, .steps = {attempt}});
+  for (Job &job : plan.jobs) {
+    for (JobId &earlier : job.after)
+      ++earlier;
+    job.after.push_back(gate);
+    job.onlyIf = attempt.generate.output;
+    result.add(std::move(job));
+  }
+  return result;
 }
 
 } // namespace
@@ -121,12 +136,14 @@ llvm::Expected<Job> LinkPlanner::linkJob(const std::vector<std::string> &extraIn
 }
 
 Error LinkPlanner::planDeviceLink(Plan &plan) {
-  auto units = readUnlinkedUnits(staticInputs(context_.invocation));
-  if (!units)
-    return units.takeError();
-  std::erase_if(*units, [](const embed::DeviceUnit &unit) { return unit.model != Model::Cuda; });
-  if (!units->empty())
-    return planDeviceObject(context_, plan, *units, program().destination, program().scratch);
+  auto code = readDeviceCode(staticInputs(context_.invocation));
+  if (!code)
+    return code.takeError();
+  if (const std::vector<embed::DeviceUnit> &units = code->units[Model::Cuda]; !units.empty()) {
+    auto linked = embed::describeLinkedUnits(units);
+    return linked ? planDeviceObject(context_, plan, units, std::move(*linked), program().scratch)
+                  : linked.takeError();
+  }
   plan.add({.subject = program().destination,
             .steps = {compileStep(context_, "c", "/dev/null", program().scratch)}});
   return Error::success();
@@ -144,13 +161,54 @@ Error LinkPlanner::planFirstRound(Plan &plan) {
   return Error::success();
 }
 
-llvm::Expected<Plan> LinkPlanner::planSecondRound() {
-  if (context_.invocation.linkKind != LinkKind::Whole)
+llvm::Expected<Plan> LinkPlanner::planProvisionalImage() {
+  const bool holdsInputs = context_.invocation.linkKind == LinkKind::Partial;
+  auto code = readDeviceCode(holdsInputs ? std::vector{program().scratch}
+                                         : staticInputs(context_.invocation));
+  if (!code)
+    return code.takeError();
+  // The result of -dlink may come after its inputs on a link line, too late to replace an image.
+  std::vector<embed::DeviceUnit> &units = code->units[Model::OpenMP];
+  std::erase_if(units, [&](const embed::DeviceUnit &unit) {
+    return !holdsInputs && code->provisionalObjects.contains(unit.object);
+  });
+  if (units.empty())
     return Plan{};
-  auto units = readUnlinkedUnits(program().scratch);
-  if (!units)
-    return units.takeError();
-  if (units->empty())
+  auto linked = embed::describeLinkedUnits(units);
+  if (!linked)
+    return linked.takeError();
+  if (holdsInputs)
+    linked->replaced = code->provisionalGroups;
+  std::set<std::string> &entries = linked->entries.emplace();
+  for (const std::string &object : linked->objects)
+    entries.merge(code->entries[object]);
+
+  // What is missing may be in the other objects of the program.
+  const std::string warning =
+      "only opencuda can link the target regions of '" + program().destination + "': ";
+  const std::string object = context_.scratchFile("link.openmp.o");
+  Plan plan;
+  if (Error error = planDeviceObject(context_, plan, units, std::move(*linked), object)) {
+    warn(warning + toString(std::move(error)));
+    return Plan{};
+  }
+  auto merge = context_.clang.lastJob(
+      {"-fuse-ld=lld", "-r", object, program().scratch, "-o", program().scratch});
+  if (!merge)
+    return merge.takeError();
+  plan.jobs.back().steps.emplace_back(step::RunTool{std::move(merge->words)});
+  return dependingOnFirstPtx(std::move(plan), warning);
+}
+
+llvm::Expected<Plan> LinkPlanner::planSecondRound() {
+  if (context_.invocation.linkKind == LinkKind::Archive)
+    return Plan{};
+  if (context_.invocation.linkKind != LinkKind::Whole)
+    return planProvisionalImage();
+  auto code = readDeviceCode(program().scratch);
+  if (!code)
+    return code.takeError();
+  if (code->units.empty())
     return Plan{};
 
   // The bitcode has done its job, and would only make the program larger.
@@ -162,13 +220,14 @@ llvm::Expected<Plan> LinkPlanner::planSecondRound() {
   std::vector<std::string> inputs{"-T", script};
 
   Plan plan;
-  std::map<Model, std::vector<embed::DeviceUnit>> byModel;
-  for (embed::DeviceUnit &unit : *units)
-    byModel[unit.model].push_back(std::move(unit));
-  for (const auto &[model, ofModel] : byModel) {
+  for (const auto &[model, units] : code->units) {
+    auto linked = embed::describeLinkedUnits(units);
+    if (!linked)
+      return linked.takeError();
+    if (model == Model::OpenMP)
+      linked->replaced = code->provisionalGroups;
     inputs.push_back(context_.scratchFile("link." + std::string(modelName(model)) + ".o"));
-    if (Error error =
-            planDeviceObject(context_, plan, ofModel, program().destination, inputs.back()))
+    if (Error error = planDeviceObject(context_, plan, units, std::move(*linked), inputs.back()))
       return error;
   }
 

@@ -19,6 +19,8 @@ std::string describeStep(const step::GeneratePtx &generate) {
          quoted(options.inputs) + " -o " + quoted({generate.output});
 }
 
+std::string describeStep(const step::TryPtx &attempt) { return describeStep(attempt.generate); }
+
 std::string describeStep(const step::Assemble &assemble) {
   std::string text = quoted(assemble.assembler) + " " + quoted({assemble.ptx});
   for (const auto &[arch, cubin] : assemble.cubins)
@@ -48,15 +50,16 @@ std::string describeStep(const step::WriteDependencies &write) { return quoted({
 } // namespace
 
 const char *stageOf(const Step &step) {
-  constexpr const char *names[] = {"parse", "clang", "run",      "generate-ptx",      "assemble",
-                                   "pack",  "embed", "register", "write-dependencies"};
+  constexpr const char *names[] = {"parse", "clang", "run",      "generate-ptx",       "assemble",
+                                   "pack",  "embed", "register", "write-dependencies", "try-ptx"};
   static_assert(std::size(names) == std::variant_size_v<Step>);
   return names[step.index()];
 }
 
 bool Job::printsFreely() const {
   return llvm::any_of(steps, [](const Step &step) {
-    if (const auto *generate = std::get_if<step::GeneratePtx>(&step))
+    const auto *attempt = std::get_if<step::TryPtx>(&step);
+    if (const auto *generate = attempt ? &attempt->generate : std::get_if<step::GeneratePtx>(&step))
       return !generate->options.llvmOptions.empty() ||
              !generate->options.tracing.printAfter.empty();
     const auto *run = std::get_if<step::RunClang>(&step);

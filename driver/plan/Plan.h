@@ -53,6 +53,13 @@ struct GeneratePtx {
   std::string output;
 };
 
+/// The same for code that may be incomplete: a failure is a warning, and writes nothing.
+struct TryPtx {
+  GeneratePtx generate;
+  /// What comes before the cause.
+  std::string warning;
+};
+
 /// Also lowers the PTX's version in place, to the oldest that the assembler accepts.
 struct Assemble {
   Command assembler;
@@ -95,9 +102,9 @@ struct WriteDependencies {
 
 } // namespace step
 
-using Step =
-    std::variant<step::Parse, step::RunClang, step::RunTool, step::GeneratePtx, step::Assemble,
-                 step::PackFatbin, step::Embed, step::Register, step::WriteDependencies>;
+using Step = std::variant<step::Parse, step::RunClang, step::RunTool, step::GeneratePtx,
+                          step::Assemble, step::PackFatbin, step::Embed, step::Register,
+                          step::WriteDependencies, step::TryPtx>;
 
 /// What a time trace and the report of a crash call it.
 const char *stageOf(const Step &step);

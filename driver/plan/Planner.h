@@ -42,7 +42,8 @@ llvm::Expected<PlannedSource> planSource(BuildContext &context, Plan &plan, size
 
 /// Linking takes two rounds. The first links the host code and so learns, by the linker's own
 /// rules, which objects are in the program. If those hold device bitcode, the second makes fat
-/// binaries of it and links again; otherwise the first result is the program.
+/// binaries of it and links again; otherwise the first result is the program. For -r and -dlink,
+/// the second round adds a provisional image of the OpenMP code instead.
 class LinkPlanner {
 public:
   LinkPlanner(BuildContext &context, std::vector<PlannedSource> sources)
@@ -57,6 +58,7 @@ public:
 
 private:
   llvm::Error planDeviceLink(Plan &plan);
+  llvm::Expected<Plan> planProvisionalImage();
   llvm::Expected<Job> linkJob(const std::vector<std::string> &extraInputs);
 
   BuildContext &context_;

@@ -1,5 +1,6 @@
 opencuda_library(embed
   SOURCES CudaRegistration.cpp DeviceUnit.cpp HostModule.cpp ManagedVariables.cpp
+          OpenMPRegistration.cpp
   USES image llvm)
 
 add_library(opencuda-link STATIC LinkGuard.c NvidiaRuntimeNotice.c)

@@ -2,10 +2,12 @@
 
 #include "offload/embed/Building.h"
 #include "offload/embed/CudaRegistration.h"
+#include "offload/embed/OpenMPRegistration.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Frontend/Offloading/Utility.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/xxhash.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace opencuda::embed {
@@ -14,9 +16,6 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral fatbinSection = ".nv_fatbin";
-/// Where Clang lists both models' kernels and variables.
-constexpr StringLiteral entrySection = "llvm_offload_entries";
-constexpr uint32_t openmpModuleVersion = 1;
 
 GlobalVariable *addSection(Module &module, StringRef section, StringRef bytes) {
   GlobalVariable *data = addConstant(
@@ -64,8 +63,7 @@ Expected<Mirrors> mirrorsOf(ArrayRef<DeviceUnit> units) {
     for (const std::string &name : symbols->undefined)
       mirrors.undefined.insert(mirror(unit.model, name));
     // Only a device link defines this one, and its result may be in an archive too.
-    if (unit.model == image::Model::Cuda)
-      mirrors.undefined.insert(mirror(unit.model, "linked." + unit.object));
+    mirrors.undefined.insert(mirror(unit.model, "linked." + unit.object));
   }
   std::erase_if(mirrors.undefined,
                 [&](const std::string &name) { return mirrors.defined.contains(name); });
@@ -79,21 +77,47 @@ void addMirrors(Module &host, const Mirrors &mirrors) {
     host.appendModuleInlineAsm(".globl \"" + name + "\"");
 }
 
-void registerOpenMP(Module &host, Constant *fatbin) {
-  IRBuilder<> builder(host.getContext());
-  const auto [begin, end] = offloading::getOffloadEntryArray(host, entrySection);
-  Constant *module = addConstant(host,
-                                 ConstantStruct::getAnon({builder.getInt32(openmpModuleVersion),
-                                                          builder.getInt32(0), fatbin, begin, end}),
-                                 "opencuda.openmp");
-  Function *destructor = startFunction(host, builder, "opencuda.unregister");
-  call(builder, builder.getVoidTy(), "__opencuda_unregister_openmp", module);
+void defineGuard(Module &host, image::Model model) {
+  GlobalVariable *guard = declareGuard(host, model);
+  guard->setInitializer(Constant::getNullValue(guard->getValueType()));
+  guard->setLinkage(GlobalValue::WeakAnyLinkage);
+}
 
-  appendToGlobalCtors(host, startFunction(host, builder, "opencuda.register"),
-                      registrationPriority);
-  call(builder, builder.getVoidTy(), "__opencuda_register_openmp", module);
-  // Through atexit, so that it runs before libomptarget's own statics are destroyed.
-  call(builder, builder.getInt32Ty(), "atexit", destructor);
+/// The linker keeps the first section group of each name, and drops the others.
+void startGroup(GlobalVariable &key, const std::string &name) {
+  key.setName(name);
+  key.setLinkage(GlobalValue::WeakAnyLinkage);
+  key.setVisibility(GlobalValue::HiddenVisibility);
+  key.setComdat(key.getParent()->getOrInsertComdat(name));
+}
+
+/// Whether our libraries define it, or a device link does, and so no object of the user's.
+bool isSuppliedByUs(StringRef mirrored) {
+  static const TargetLibraryInfoImpl library{Triple("nvptx64-nvidia-cuda")};
+  const StringRef name = mirrored.split('.').second;
+  LibFunc function = NotLibFunc;
+  return name.starts_with("__") || name.starts_with("omp_") || name.starts_with("ompx_") ||
+         name.starts_with("linked.") || library.getLibFunc(name, function);
+}
+
+void registerProvisionally(Module &host, const LinkedUnits &units,
+                           const std::set<std::string> &entries, StringRef fatbin) {
+  const std::string objects = join(units.objects, " ");
+  const std::string group = mirror(units.model, "provisional." + utohexstr(xxh3_64bits(objects)));
+  GlobalVariable *key = addSection(host, provisionalSection, group + " " + objects + "\n");
+  startGroup(*key, group);
+  registerSomeRegions(host, addSection(host, fatbinSection, fatbin), entries, key);
+  for (GlobalObject &object : host.global_objects())
+    if (object.hasLocalLinkage())
+      object.setComdat(key->getComdat());
+  appendToUsed(host, key);
+  defineGuard(host, units.model);
+
+  // The others may yet take a member from an archive, when we link the program.
+  Mirrors supplied;
+  std::ranges::copy_if(units.unresolved, std::inserter(supplied.defined, supplied.defined.end()),
+                       isSuppliedByUs);
+  addMirrors(host, supplied);
 }
 
 /// Clang registers a file's kernels after that file's constructors, which may launch them.
@@ -166,17 +190,23 @@ Expected<LinkedUnits> describeLinkedUnits(ArrayRef<DeviceUnit> units) {
 }
 
 void registerLinkedFatbin(Module &host, const LinkedUnits &units, StringRef fatbin) {
-  // Left undefined, they would become imports of a shared library.
-  addMirrors(host, {.defined = units.unresolved});
-  GlobalVariable *data = addSection(host, fatbinSection, fatbin);
-  if (units.model == image::Model::OpenMP)
-    return registerOpenMP(host, data);
-
-  registerCudaObjects(host, data, units.objects);
-  appendToUsed(host, addSection(host, linkedObjectsSection, join(units.objects, "\n") + "\n"));
-  GlobalVariable *guard = declareGuard(host, units.model);
-  guard->setInitializer(Constant::getNullValue(guard->getValueType()));
-  guard->setLinkage(GlobalValue::WeakAnyLinkage);
+  if (units.entries) {
+    registerProvisionally(host, units, *units.entries, fatbin);
+  } else {
+    // Left undefined, they would become imports of a shared library.
+    addMirrors(host, {.defined = units.unresolved});
+    GlobalVariable *data = addSection(host, fatbinSection, fatbin);
+    if (units.model == image::Model::OpenMP) {
+      registerAllRegions(host, data);
+    } else {
+      registerCudaObjects(host, data, units.objects);
+      appendToUsed(host, addSection(host, linkedObjectsSection, join(units.objects, "\n") + "\n"));
+      defineGuard(host, units.model);
+    }
+  }
+  for (const std::string &group : units.replaced)
+    if (!host.getNamedGlobal(group))
+      startGroup(*addConstant(host, ConstantInt::getFalse(host.getContext()), ""), group);
 }
 
 } // namespace opencuda::embed
