@@ -93,7 +93,7 @@ else
   folder=$OPENCUDA_BUILD/gpu-check
   rm -rf "$folder"
   build_programs "$root"/tests/programs/*/* "$root"/samples/*.c* \
-    "$OPENCUDA_BUILD/tests/nesting/nestings.c"
+    "$OPENCUDA_BUILD/tests/nesting"/{nestings.c,nestings-cxx.cpp}
   cp -r "$OPENCUDA_BUILD/benchmarks/gpu" "$folder/benchmarks"
   rm "$folder"/benchmarks/*.o
 fi

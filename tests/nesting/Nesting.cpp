@@ -18,15 +18,16 @@ struct Construct {
 
 /// In the order of Leaf.
 const Construct constructs[] = {
-    {"target", false, {Teams, Parallel, For, Simd, ThreadLoop}, {Teams, Parallel, Simd}},
+    {"target", false, {Teams, Parallel, For, Simd, ThreadLoop, Taskloop}, {Teams, Parallel, Simd}},
     {"teams", false, {Distribute, TeamsLoop, Parallel}, {Distribute, TeamsLoop}},
     {"distribute", true, {Parallel, For, Simd, ThreadLoop}, {Parallel, Simd}},
     {"loop", true, {Parallel, Simd, ThreadLoop}, {}},
     {"parallel", false, {For, ParallelLoop, Simd, ThreadLoop}, {For, ParallelLoop}},
-    {"for", true, {Simd, ThreadLoop}, {Simd}},
+    {"for", true, {Simd, ThreadLoop, Taskloop}, {Simd}},
     {"loop", true, {Simd, ThreadLoop}, {}},
     {"simd", true, {}, {}},
     {"loop", true, {}, {}},
+    {"taskloop", true, {}, {}},
 };
 
 const Construct &describe(Leaf leaf) { return constructs[static_cast<int>(leaf)]; }
@@ -62,6 +63,20 @@ bool Directive::has(Leaf leaf) const { return contains(leaves, leaf); }
 
 bool Directive::hasLoop() const {
   return std::ranges::any_of(leaves, [](Leaf leaf) { return describe(leaf).isLoop; });
+}
+
+bool Directive::hasAny(std::initializer_list<Leaf> some) const {
+  return std::ranges::find_first_of(leaves, some) != leaves.end();
+}
+
+bool Directive::hasGenericLoop() const { return hasAny({TeamsLoop, ParallelLoop, ThreadLoop}); }
+
+bool Directive::isConcurrent() const {
+  return hasAny({Teams, Parallel, Simd, Taskloop}) || hasGenericLoop();
+}
+
+bool Directive::sharesOuterWork() const {
+  return contains({{Distribute, TeamsLoop, For, ParallelLoop}}, leaves.front());
 }
 
 std::string Directive::name() const {

@@ -17,6 +17,7 @@ enum class Leaf {
   ParallelLoop,
   Simd,
   ThreadLoop,
+  Taskloop,
 };
 
 /// One pragma: a single construct, or a combined one.
@@ -24,7 +25,14 @@ struct Directive {
   std::vector<Leaf> leaves;
 
   bool has(Leaf leaf) const;
+  bool hasAny(std::initializer_list<Leaf> some) const;
   bool hasLoop() const;
+  /// Whether it has the construct that is spelled `loop`.
+  bool hasGenericLoop() const;
+  /// Whether it starts teams, threads, lanes or tasks, or lets the compiler do so.
+  bool isConcurrent() const;
+  /// Whether it starts by sharing a loop among the teams or threads of an outer directive.
+  bool sharesOuterWork() const;
   std::string name() const;
 };
 

@@ -1,0 +1,12 @@
+// The restrictions that the languages and OpenMP put on a variable's declaration and clauses.
+#pragma once
+
+#include "tests/nesting/Region.h"
+
+namespace opencuda::nesting {
+
+/// Whether the variable may join those that the region has. Races are not looked for: Choose.cpp
+/// makes none.
+bool isValid(const Region &region, const Variable &variable);
+
+} // namespace opencuda::nesting
