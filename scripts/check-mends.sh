@@ -4,7 +4,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-(($#)) && names=("$@") || mapfile -t names < <(sed -n 's/^MEND(\(.*\))$/\1/p' driver/mend/Mends.def driver/mend/*/*.def)
+names=("$@")
+(($#)) || mapfile -t names < <(sed -n 's/^MEND(\(.*\))$/\1/p' driver/mend/Mends.def driver/mend/*/*.def)
 status=0
 for name in "${names[@]}"; do
   test=$(sed -n 's|^// Test: ||p' driver/mend/*/"${name^}.cpp")

@@ -4,8 +4,8 @@
 source "$(dirname "$0")/sources.bash"
 
 write_program job.cu
-printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >trap
-chmod +x trap
+printf '#!/bin/sh\ntouch "%s/ran"\n' "$PWD" >decoy
+chmod +x decoy
 mkdir mine
 echo precious | tee mine/data >mine/job
 
@@ -14,7 +14,7 @@ for target in hip opencl sycl rust; do
   # Every name that the Makefile has, but for make's own and the usual ones.
   mapfile -t names < <(grep -oE '\b[A-Z][A-Z_]+\b' out/$target/Makefile | sort -u |
     grep -vxE 'CC|CXX|(C|CPP|CXX|LD)FLAGS|LDLIBS|MAKE_COMMAND|HOME|PATH|ROCM_PATH|XDG_.*')
-  for value in "$PWD/trap" "$PWD/mine"; do
+  for value in "$PWD/decoy" "$PWD/mine"; do
     for overriding in "" --environment-overrides; do
       succeeds env "${names[@]/%/=$value}" make $overriding -s -C out/$target clean
       succeeds env "${names[@]/%/=$value}" make $overriding --dry-run -C out/$target run
@@ -22,14 +22,14 @@ for target in hip opencl sycl rust; do
     done
   done
   MAKEFLAGS=BUILD=$PWD/mine succeeds make -s -C out/$target clean
-  [[ -e mine/data && -e mine/job && -e trap && ! -e ran ]] || fail "$target obeyed the environment"
+  [[ -e mine/data && -e mine/job && -e decoy && ! -e ran ]] || fail "$target obeyed the environment"
 done
 
-MAKE=$PWD/trap succeeds make --dry-run -C out/hip check-amd
-omits trap
+MAKE=$PWD/decoy succeeds make --dry-run -C out/hip check-amd
+omits decoy
 
 # A folder that the command line names loses only what was built there.
-succeeds make -s -C out/hip run BUILD="$PWD/mine" LAUNCHER="$PWD/trap"
+succeeds make -s -C out/hip run BUILD="$PWD/mine" LAUNCHER="$PWD/decoy"
 [[ -e ran ]] || fail "LAUNCHER was not used"
 succeeds make -s -C out/hip clean BUILD="$PWD/mine"
 [[ $(ls -A mine) == data ]] || fail "after make clean: $(ls mine)"

@@ -2,6 +2,16 @@
 // sides, as they do with nvcc.
 #include "mirror.h"
 
+// clang-tidy is plain Clang, which refuses these declarations.
+#ifdef __clang_analyzer__
+#undef __host__
+#undef __device__
+#undef __global__
+#define __host__
+#define __device__
+#define __global__
+#endif
+
 int definedForBoth(int x);
 __host__ __device__ int definedForBoth(int x) { return x + 1; }
 
@@ -87,7 +97,9 @@ int main() {
   int host[count];
   callAll(100, host);
   Mirror<int> device(count + 1);
-  callOnDevice<<<1, 1>>>(200, device.device());
+  int x = 200, *out = device.device();
+  void *arguments[] = {&x, &out};
+  CHECK_CUDA(cudaLaunchKernel(callOnDevice, 1, 1, arguments));
   device.download();
   for (int i = 0; i < count; ++i) {
     CHECK_EQ(host[i], 101 + i);
