@@ -3,7 +3,10 @@
 // Right: exactly the section's elements are copied. The code generator gets list items that spell
 //   the shape out, in the form that runtime/openmp/Updates.h describes.
 // Test: tests/programs/openmp/host_strided_update.c
+#include "driver/mend/openmp/UpdateShapes.h"
+
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Expressions.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprOpenMP.h>
@@ -35,14 +38,14 @@ template <typename Clause> bool hasShapes(const OMPTargetUpdateDirective &update
 }
 
 /// Writes each list item as map clauses, since only those have a modifier to mark a dimension with.
-class Speller {
+class Speller : Expressions {
 public:
   explicit Speller(const OMPTargetUpdateDirective &update)
-      : update_(update),
-        context_(update.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext()),
-        location_(update.getBeginLoc()) {}
+      : Expressions(update.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext(),
+                    update.getBeginLoc()),
+        update_(update) {}
 
-  const OMPTargetUpdateDirective &spelledOut() {
+  OMPTargetUpdateDirective *spelledOut() {
     for (OMPClause *clause : update_.clauses()) {
       if (auto *to = dyn_cast<OMPToClause>(clause))
         addItems(*to, OMPC_MAP_to);
@@ -51,8 +54,8 @@ public:
       else
         clauses_.push_back(clause);
     }
-    return *OMPTargetUpdateDirective::Create(context_, location_, update_.getEndLoc(), clauses_,
-                                             const_cast<Stmt *>(update_.getAssociatedStmt()));
+    return OMPTargetUpdateDirective::Create(context, location, update_.getEndLoc(), clauses_,
+                                            const_cast<Stmt *>(update_.getAssociatedStmt()));
   }
 
 private:
@@ -61,7 +64,7 @@ private:
         llvm::is_contained(clause.getMotionModifiers(), OMPC_MOTION_MODIFIER_present);
     for (const auto [item, mapper] : llvm::zip(clause.varlist(), clause.mapperlists())) {
       // The element is what is evaluated, and the item as it was written is what errors print.
-      Expr *element = PseudoObjectExpr::Create(context_, item, addDimensions(item), 0);
+      Expr *element = PseudoObjectExpr::Create(context, item, addDimensions(item), 0);
       addClause(element, mapper, type,
                 mustBePresent ? OMPC_MAP_MODIFIER_present : OMPC_MAP_MODIFIER_unknown);
     }
@@ -91,15 +94,10 @@ private:
     Expr *lower = section->getLowerBound() ? section->getLowerBound() : number(0);
     Expr *step = section->getStride() ? section->getStride() : number(1);
     Expr *element = subscript(base, lower);
-    Expr *elementBytes = sizeOf(element->getType());
     Expr *count = section->getColonLocFirst().isValid() ? section->getLength() : number(1);
-    if (!count) {
-      const QualType array = ArraySectionExpr::getBaseOriginalType(section->getBase());
-      Expr *rest = arithmetic(arithmetic(sizeOf(array), BO_Div, elementBytes), BO_Sub, lower);
-      count =
-          arithmetic(arithmetic(rest, BO_Add, arithmetic(step, BO_Sub, number(1))), BO_Div, step);
-    }
-    addDimension(count, arithmetic(step, BO_Mul, elementBytes));
+    if (!count)
+      count = defaultLength(*section);
+    addDimension(count, arithmetic(step, BO_Mul, sizeOf(element->getType())));
     return element;
   }
 
@@ -108,10 +106,10 @@ private:
     if (const auto *outer = dyn_cast<ArraySectionExpr>(rows.getBase()->IgnoreParenImpCasts()))
       requireOneRow(*outer);
     const auto length =
-        rows.getLength() ? rows.getLength()->getIntegerConstantExpr(context_) : std::nullopt;
+        rows.getLength() ? rows.getLength()->getIntegerConstantExpr(context) : std::nullopt;
     if (rows.getColonLocFirst().isInvalid() || (length && length->isOne()))
       return;
-    DiagnosticsEngine &diagnostics = context_.getDiagnostics();
+    DiagnosticsEngine &diagnostics = context.getDiagnostics();
     diagnostics.Report(rows.getExprLoc(),
                        diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
                                                    "cannot update a section of each pointer in a "
@@ -121,14 +119,11 @@ private:
 
   /// As ((char *)strideBytes)[:count].
   void addDimension(Expr *count, Expr *strideBytes) {
-    const QualType type = context_.getPointerType(context_.CharTy);
+    const QualType type = context.getPointerType(context.CharTy);
     Expr *address = CStyleCastExpr::Create(
-        context_, type, VK_PRValue, CK_IntegralToPointer, strideBytes, nullptr, {},
-        context_.getTrivialTypeSourceInfo(type), location_, location_);
-    addClause(new (context_) ArraySectionExpr(address, nullptr, asLong(count), nullptr,
-                                              context_.ArraySectionTy, VK_LValue, OK_Ordinary,
-                                              location_, {}, location_),
-              nullptr, OMPC_MAP_alloc, OMPC_MAP_MODIFIER_close);
+        context, type, VK_PRValue, CK_IntegralToPointer, strideBytes, nullptr, {},
+        context.getTrivialTypeSourceInfo(type), location, location);
+    addClause(section(address, count), nullptr, OMPC_MAP_alloc, OMPC_MAP_MODIFIER_close);
   }
 
   /// The generator keeps items of different variables in order, and does not look into an item
@@ -136,62 +131,21 @@ private:
   void addClause(Expr *item, Expr *mapper, OpenMPMapClauseKind type,
                  OpenMPMapModifierKind modifier) {
     ValueDecl *variable =
-        ImplicitParamDecl::Create(context_, nullptr, location_, &context_.Idents.get("section"),
-                                  context_.CharTy, ImplicitParamKind::Other);
+        ImplicitParamDecl::Create(context, nullptr, location, &context.Idents.get("section"),
+                                  context.CharTy, ImplicitParamKind::Other);
     OMPClauseMappableExprCommon::MappableExprComponentList components;
     components.emplace_back(item, variable, /*IsNonContiguous=*/false);
     llvm::SmallVector<OpenMPMapModifierKind> modifiers(NumberOfOMPMapClauseModifiers,
                                                        OMPC_MAP_MODIFIER_unknown);
     modifiers.front() = modifier;
     const llvm::SmallVector<SourceLocation> modifierLocations(modifiers.size());
-    clauses_.push_back(OMPMapClause::Create(context_, {location_, location_, location_}, item,
-                                            variable, components, mapper, nullptr, modifiers,
+    clauses_.push_back(OMPMapClause::Create(context, {location, location, location}, item, variable,
+                                            components, mapper, nullptr, modifiers,
                                             modifierLocations, {}, {}, type,
-                                            /*TypeIsImplicit=*/false, location_));
-  }
-
-  Expr *subscript(Expr *base, Expr *index) {
-    base =
-        base->getType()->isArrayType()
-            ? convert(base, context_.getArrayDecayedType(base->getType()), CK_ArrayToPointerDecay)
-            : valueOf(base);
-    return new (context_) ArraySubscriptExpr(base, asLong(index), base->getType()->getPointeeType(),
-                                             VK_LValue, OK_Ordinary, location_);
-  }
-
-  Expr *sizeOf(QualType type) {
-    return new (context_)
-        UnaryExprOrTypeTraitExpr(UETT_SizeOf, context_.getTrivialTypeSourceInfo(type),
-                                 context_.getSizeType(), location_, location_);
-  }
-
-  Expr *arithmetic(Expr *left, BinaryOperatorKind operation, Expr *right) {
-    return BinaryOperator::Create(context_, asLong(left), asLong(right), operation, context_.LongTy,
-                                  VK_PRValue, OK_Ordinary, location_, {});
-  }
-
-  Expr *number(int value) {
-    return IntegerLiteral::Create(context_, context_.MakeIntValue(value, context_.LongTy),
-                                  context_.LongTy, location_);
-  }
-
-  Expr *asLong(Expr *integer) {
-    return convert(valueOf(integer), context_.LongTy, CK_IntegralCast);
-  }
-
-  Expr *valueOf(Expr *operand) {
-    return operand->isGLValue()
-               ? convert(operand, operand->getType().getUnqualifiedType(), CK_LValueToRValue)
-               : operand;
-  }
-
-  Expr *convert(Expr *operand, QualType type, CastKind kind) {
-    return ImplicitCastExpr::Create(context_, type, kind, operand, nullptr, VK_PRValue, {});
+                                            /*TypeIsImplicit=*/false, location));
   }
 
   const OMPTargetUpdateDirective &update_;
-  ASTContext &context_;
-  SourceLocation location_;
   llvm::SmallVector<OMPClause *> clauses_;
 };
 
@@ -201,10 +155,21 @@ REPLACE_IN_CLANG(generateUpdate, GenerateUpdate(),
                  "_ZN5clang7CodeGen15CodeGenFunction28EmitOMPTargetUpdateDirectiveERKNS_"
                  "24OMPTargetUpdateDirectiveE");
 
+OMPTargetUpdateDirective *withShapesSpelledOut(const OMPTargetUpdateDirective &update) {
+  return Speller(update).spelledOut();
+}
+
+Expr *iteratorsOf(const OMPClause *clause) {
+  if (const auto *to = dyn_cast<OMPToClause>(clause))
+    return to->getIteratorModifier();
+  const auto *from = dyn_cast<OMPFromClause>(clause);
+  return from ? from->getIteratorModifier() : nullptr;
+}
+
 void generateUpdate(FunctionGenerator &generator, const OMPTargetUpdateDirective &update) {
-  const bool isMended =
-      (hasShapes<OMPToClause>(update) || hasShapes<OMPFromClause>(update)) && updateShapes.isOn();
-  generateUpdateInClang(generator, isMended ? Speller(update).spelledOut() : update);
+  const bool isMended = (hasShapes<OMPToClause>(update) || hasShapes<OMPFromClause>(update)) &&
+                        llvm::none_of(update.clauses(), iteratorsOf) && updateShapes.isOn();
+  generateUpdateInClang(generator, isMended ? *withShapesSpelledOut(update) : update);
 }
 
 } // namespace opencuda::mend

@@ -103,8 +103,10 @@ template <typename Element> static void stridedUpdate(int step) {
     [&] {
 #pragma omp target update to(vectors[1 : 2 : step])
     }();
+    items[0] = 6;
+#pragma omp target update to(iterator(int i = 0 : step - 1) : vectors[i])
   }
-  CHECK(items[0] == 0 && items[1] == 5 && items[2] == 0 && items[3] == 5);
+  CHECK(items[0] == 6 && items[1] == 5 && items[2] == 0 && items[3] == 5);
 }
 
 int main() {

@@ -37,6 +37,10 @@ static void runTimeShapes(int n) {
   checkUpdated((struct Range){2, 3, 1}, (struct Range){0, columns, 1});
 #pragma omp target update from(grid[0 : n - 3][0 : n])
   checkUpdated((struct Range){0, 0, 1}, (struct Range){0, 0, 1});
+#pragma omp target update from(grid[n + 1 : ])
+  checkUpdated((struct Range){4, 3, 1}, (struct Range){0, columns, 1});
+#pragma omp target update from(grid[1][2 : /*to the end*/ : n])
+  checkUpdated((struct Range){1, 1, 1}, (struct Range){2, 4, 3});
 
   int *row = grid[2], *same = row, *last = row + 8, *pointers[] = {grid[0], grid[5]};
   const unsigned char step = n;
@@ -64,6 +68,18 @@ static void deferred(int n) {
   n = 1;
 #pragma omp taskwait
   checkUpdated((struct Range){0, 3, 2}, (struct Range){1, 3, 3});
+}
+
+static void iterated(int n) {
+  int *other = grid[6];
+#pragma omp target update from(iterator(int i = 0 : n, j = 8 : 0 : -4) : grid[2 * i][j])
+  checkUpdated((struct Range){0, 3, 2}, (struct Range){4, 2, 4});
+#pragma omp target update from(iterator(int i = n : 6) : grid[i][0 : 2 : n])                       \
+    from(other[0 : 2 : 3]) if (n > 0) device(n - 3) nowait
+#pragma omp taskwait
+  checkUpdated((struct Range){3, 4, 1}, (struct Range){0, 2, 3});
+#pragma omp target update from(iterator(int i = n : 0) : grid[i])
+  checkUpdated((struct Range){0, 0, 1}, (struct Range){0, 0, 1});
 }
 
 static void insideStructures(int n) {
@@ -110,6 +126,7 @@ int main(void) {
   runTimeShapes(n);
   throughParameters(rows, columns, grid, n);
   deferred(n);
+  iterated(n);
 #pragma omp target exit data map(delete : grid)
   insideStructures(n);
 }

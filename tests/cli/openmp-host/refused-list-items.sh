@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# List items that the runtime could not move are compile errors, with their lines.
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/../common.sh"
+
+cat >rows.c <<'EOF'
+int *rows[4];
+void update(int n) {
+#pragma omp target update to(rows[0 : n][0 : 8])
+}
+EOF
+fails opencuda --offload-arch=sm_90 -c rows.c
+prints "rows.c:3" "cannot update a section of each pointer"
+
+sed -i 's/update to(.*/enter data map(iterator(i = 0 : n), to : rows[i][0 : 8])/' rows.c
+fails opencuda --offload-arch=sm_90 -fopenmp-version=52 -c rows.c
+prints "rows.c:3" "an iterator in a map clause is not supported"
