@@ -1,6 +1,8 @@
 // Clang: maps a data member of a has_device_addr clause from the host, as a part of its object.
-// Right: the region uses the item at the address that it already has. A pointer of ours takes that
-//   address into the region, which reaches the member through it.
+//   Under defaultmap, a region gets the host's address of a pointer that is in is_device_ptr, or
+//   whose section is in has_device_addr.
+// Right: the region uses the item at the address that it already has. It reaches a member through a
+//   pointer of ours.
 // Test: tests/programs/openmp/host_device_addresses.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Expressions.h"
@@ -144,66 +146,100 @@ ExprResult namePrivateCopy(SemaOpenMP &sema, VarDecl *copy, ExprValueKind valueK
   return carrier->isCopy ? pointer : sema.SemaRef.CreateBuiltinUnaryOp(location, UO_Deref, pointer);
 }
 
-/// Naming a member captures `this`, and Clang would map all of the object, which may itself be on
-/// the device. So the clause gets this[:0].
-static OMPClause *withEmptyObject(OMPHasDeviceAddrClause &clause,
-                                  const OMPExecutableDirective &directive) {
-  const CapturedStmt &region = *directive.getCapturedStmt(llvm::omp::OMPD_target);
-  const auto *object = llvm::find_if(region.capture_inits(), llvm::IsaAndPresentPred<CXXThisExpr>);
-  if (object == region.capture_init_end() || llvm::is_contained(clause.all_decls(), nullptr))
-    return &clause;
-  llvm::SmallVector<ValueDecl *> variables = {nullptr};
-  llvm::SmallVector<Components> lists(1);
+namespace {
+
+/// Whether the item stands for a pointer's value, while the region has the pointer's address.
+template <typename Clause> bool isCapturedWrongly(const Expr *item, const CapturedStmt &region) {
+  // In has_device_addr, Sema leaves a load of the pointer in the place of its section.
+  const auto *name = dyn_cast<DeclRefExpr>(item->IgnoreImpCasts());
+  if (!name || !name->getType()->isPointerType() ||
+      (std::is_same_v<Clause, OMPHasDeviceAddrClause> && item->isGLValue()))
+    return false;
+  return llvm::any_of(region.captures(), [name](const CapturedStmt::Capture &capture) {
+    return capture.capturesVariable() &&
+           declaresSameEntity(capture.getCapturedVar(), name->getDecl());
+  });
+}
+
+/// The clause without such items, whose pointers are then mapped with their values. If naming a
+/// member is all that captured `this`, the object may be on the device, and only this[:0] is
+/// mapped.
+template <typename Clause>
+OMPClause *fittedToCaptures(Clause &clause, const CapturedStmt &region, bool isObjectUnused) {
   const Expressions make(region.getCapturedDecl()->getASTContext(), clause.getBeginLoc());
-  lists.front().emplace_back(make.section(*object, make.number(0)), nullptr, false);
+  llvm::SmallVector<ValueDecl *> variables;
+  llvm::SmallVector<Components> lists;
+  const auto *object = llvm::find_if(region.capture_inits(), llvm::IsaAndPresentPred<CXXThisExpr>);
+  if (isObjectUnused && object != region.capture_init_end() &&
+      !llvm::is_contained(clause.all_decls(), nullptr)) {
+    variables.push_back(nullptr);
+    lists.emplace_back().emplace_back(make.section(*object, make.number(0)), nullptr, false);
+  }
   for (const auto [variable, components, mapper] : clause.component_lists()) {
+    if (isCapturedWrongly<Clause>(components.back().getAssociatedExpression(), region))
+      continue;
     variables.push_back(const_cast<ValueDecl *>(variable));
     lists.emplace_back(components);
   }
-  return makeHasDeviceAddrInClang(make.context,
-                                  {clause.getBeginLoc(), clause.getLParenLoc(), clause.getEndLoc()},
-                                  llvm::to_vector(clause.varlist()), variables, lists);
+  const OMPVarListLocTy locations(clause.getBeginLoc(), clause.getLParenLoc(), clause.getEndLoc());
+  if constexpr (std::is_same_v<Clause, OMPHasDeviceAddrClause>)
+    return makeHasDeviceAddrInClang(make.context, locations, llvm::to_vector(clause.varlist()),
+                                    variables, lists);
+  else
+    return Clause::Create(make.context, locations, llvm::to_vector(clause.varlist()), variables,
+                          lists);
 }
 
-static void generateCarriers(FunctionGenerator &function, const OMPExecutableDirective &directive) {
-  for (OMPClause *const &clause : directive.clauses()) {
-    auto *addresses = dyn_cast<OMPHasDeviceAddrClause>(clause);
-    if (!addresses)
-      continue;
-    bool hasCarrier = false;
-    for (const Expr *item : addresses->varlist())
-      if (const auto *name = dyn_cast<DeclRefExpr>(item); name && carrierOf(name->getDecl())) {
-        generateVariable(function, *cast<VarDecl>(name->getDecl()));
-        hasCarrier = true;
-      }
-    if (hasCarrier && !usesThis(&directive))
-      const_cast<OMPClause *&>(clause) = withEmptyObject(*addresses, directive);
+/// Returns whether the clause has any.
+bool generateCarriers(FunctionGenerator &function, const OMPHasDeviceAddrClause &clause) {
+  bool hasCarrier = false;
+  for (const Expr *item : clause.varlist())
+    if (const auto *name = dyn_cast<DeclRefExpr>(item); name && carrierOf(name->getDecl())) {
+      generateVariable(function, *cast<VarDecl>(name->getDecl()));
+      hasCarrier = true;
+    }
+  return hasCarrier;
+}
+
+void prepareRegion(FunctionGenerator &function, const OMPExecutableDirective &directive) {
+  if (!hasDeviceAddr.isOn())
+    return;
+  const CapturedStmt &region = *directive.getCapturedStmt(llvm::omp::OMPD_target);
+  for (OMPClause *const &slot : directive.clauses()) {
+    auto &clause = const_cast<OMPClause *&>(slot);
+    if (auto *pointers = dyn_cast<OMPIsDevicePtrClause>(clause))
+      clause = fittedToCaptures(*pointers, region, /*isObjectUnused=*/false);
+    else if (auto *addresses = dyn_cast<OMPHasDeviceAddrClause>(clause))
+      clause = fittedToCaptures(*addresses, region,
+                                generateCarriers(function, *addresses) && !usesThis(&directive));
   }
 }
 
 using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirective &);
 
+} // namespace
+
 /// The numbers are the lengths of the function's and the directive's names.
-#define WITH_CARRIERS(kind, functionLength, directiveLength)                                       \
+#define PREPARE_EACH(kind, functionLength, directiveLength)                                        \
   REPLACE_IN_CLANG(generate##kind, GenerateDirective(),                                            \
                    "_ZN5clang7CodeGen15CodeGenFunction" #functionLength "EmitOMP" #kind            \
                    "DirectiveERKNS_" #directiveLength "OMP" #kind "DirectiveE");                   \
   void generate##kind(FunctionGenerator &function, const OMPExecutableDirective &directive) {      \
-    generateCarriers(function, directive);                                                         \
+    prepareRegion(function, directive);                                                            \
     generate##kind##InClang(function, directive);                                                  \
   }
 
-WITH_CARRIERS(Target, 22, 18)
-WITH_CARRIERS(TargetSimd, 26, 22)
-WITH_CARRIERS(TargetParallel, 30, 26)
-WITH_CARRIERS(TargetParallelFor, 33, 29)
-WITH_CARRIERS(TargetParallelForSimd, 37, 33)
-WITH_CARRIERS(TargetParallelGenericLoop, 41, 37)
-WITH_CARRIERS(TargetTeams, 27, 23)
-WITH_CARRIERS(TargetTeamsGenericLoop, 38, 34)
-WITH_CARRIERS(TargetTeamsDistribute, 37, 33)
-WITH_CARRIERS(TargetTeamsDistributeSimd, 41, 37)
-WITH_CARRIERS(TargetTeamsDistributeParallelFor, 48, 44)
-WITH_CARRIERS(TargetTeamsDistributeParallelForSimd, 52, 48)
+PREPARE_EACH(Target, 22, 18)
+PREPARE_EACH(TargetSimd, 26, 22)
+PREPARE_EACH(TargetParallel, 30, 26)
+PREPARE_EACH(TargetParallelFor, 33, 29)
+PREPARE_EACH(TargetParallelForSimd, 37, 33)
+PREPARE_EACH(TargetParallelGenericLoop, 41, 37)
+PREPARE_EACH(TargetTeams, 27, 23)
+PREPARE_EACH(TargetTeamsGenericLoop, 38, 34)
+PREPARE_EACH(TargetTeamsDistribute, 37, 33)
+PREPARE_EACH(TargetTeamsDistributeSimd, 41, 37)
+PREPARE_EACH(TargetTeamsDistributeParallelFor, 48, 44)
+PREPARE_EACH(TargetTeamsDistributeParallelForSimd, 52, 48)
 
 } // namespace opencuda::mend

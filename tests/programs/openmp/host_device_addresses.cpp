@@ -101,6 +101,11 @@ static void members() {
 #pragma omp target has_device_addr(items[3])
   items[3] = 8;
   CHECK(fetch(items + 2) == 7 && fetch(items + 3) == 8);
+#pragma omp target has_device_addr(items[0 : 4]) defaultmap(tofrom)
+  items[0] = 3;
+#pragma omp target is_device_ptr(items) defaultmap(tofrom)
+  items[1] = 4;
+  CHECK(fetch(items) == 3 && fetch(items + 1) == 4);
   omp_target_free(onDevice, device());
 }
 
