@@ -29,6 +29,8 @@ void setLlvmOptions(const Options &options) {
   setLlvmOption("openmp-opt-disable", "true");
   // LLVM's own 75 repeats a body of twenty instructions twice, and nvcc does so eight times.
   setLlvmOption("unroll-partial-threshold", "180");
+  // Conversions between floats and wider integers would otherwise call a library.
+  setLlvmOption("expand-fp-convert-bits", "64");
   // libdevice asks these two through __nvvm_reflect, and LLVM's own answer is "approximate".
   std::string precise = options.approximateMath ? "0" : "1";
   setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_SQRT=" + precise);
@@ -112,6 +114,10 @@ void Backend::retarget(llvm::Module &module) const {
     if (flushes && !flushes->isZero())
       function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   }
+}
+
+void Backend::fuseOnlyWhereMarked() {
+  machine_->Options.AllowFPOpFusion = llvm::FPOpFusion::Standard;
 }
 
 void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline, Need need) const {

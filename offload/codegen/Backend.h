@@ -19,6 +19,9 @@ public:
 
   /// Makes every function one for this architecture, whichever the front end was given.
   void retarget(llvm::Module &module) const;
+  /// From now on a product and a sum are fused only if both are marked `contract`. All others get
+  /// an explicit rounding, which stops ptxas from fusing them.
+  void fuseOnlyWhereMarked();
   /// -opt-bisect-limit skips only the passes that are optional.
   enum class Need { Required, Optional };
   /// Runs a pipeline written as for `opt -passes=`.

@@ -1,13 +1,16 @@
 #include "offload/codegen/Codegen.h"
 
+#include "offload/codegen/Atomics.h"
 #include "offload/codegen/Backend.h"
 #include "offload/codegen/CallerLines.h"
 #include "offload/codegen/Link.h"
+#include "offload/codegen/LongDouble.h"
 #include "offload/codegen/Math.h"
 #include "offload/codegen/Passes.h"
 #include "offload/codegen/Printf.h"
 #include "offload/codegen/Tuning.h"
 #include "offload/codegen/Undefined.h"
+#include "offload/codegen/Unsupported.h"
 #include "offload/codegen/openmp/Lowering.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -68,6 +71,41 @@ llvm::Error addMath(llvm::Module &module, const Backend &backend, const Options 
   return llvm::Error::success();
 }
 
+/// Links the routines of the device runtime that only optimised code shows the need for.
+llvm::Error addLateRoutines(llvm::Module &module, const Backend &backend, const Options &options) {
+  if (llvm::none_of(module, [](const llvm::Function &function) {
+        return function.isDeclaration() && function.getName().starts_with("__opencuda_");
+      }))
+    return llvm::Error::success();
+  ModuleOrError runtime = openLibrary(options.deviceRuntime, module.getContext());
+  if (!runtime)
+    return runtime.takeError();
+  if (llvm::Error error = linkNeeded(module, std::move(*runtime)))
+    return error;
+  internalize(module, options.model);
+  backend.retarget(module);
+  return llvm::Error::success();
+}
+
+/// Replaces what the GPU and its driver lack, or says why that cannot be done.
+llvm::Error fillGaps(llvm::Module &module, const Backend &backend, const PassRunner &passes,
+                     const Options &options) {
+  const bool isOpenMP = options.model == image::Model::OpenMP;
+  if (isOpenMP)
+    passes.run("long-double", [&] {
+      if (foldLongDoubleCalls(module))
+        backend.optimize(module);
+      callLongDoubleRoutines(module);
+    });
+  if (llvm::Error error = checkOperations(module, options))
+    return error;
+  passes.run("printf", [&] { translatePrintfFormats(module, options.model); });
+  return passes.tryRun("late-library", [&] {
+    storeWideFloatsAsIntegers(module);
+    return isOpenMP ? addLateRoutines(module, backend, options) : llvm::Error::success();
+  });
+}
+
 /// The last step before PTX: pointers then name their address spaces.
 void tuneMemoryAccesses(llvm::Module &module, const Backend &backend, const PassRunner &passes) {
   passes.run("wide-loads", [&] {
@@ -91,7 +129,14 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   llvm::Module &module = **linked;
   Backend backend(options);
   const PassRunner passes(module, options.tracing);
-  passes.run("link", defineTraps);
+  passes.run("link", [&] {
+    defineTraps(module);
+    keepInlineDefinitions(module);
+  });
+
+  const bool fusesByMarks = options.fuseMultiplyAdd && restrictsFusion(module);
+  if (fusesByMarks)
+    backend.fuseOnlyWhereMarked();
 
   bool isOpenMP = options.model == image::Model::OpenMP;
   if (isOpenMP)
@@ -103,18 +148,22 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
       return error;
   if (llvm::Error error = passes.tryRun("math", [&] { return addMath(module, backend, options); }))
     return error;
+  if (fusesByMarks)
+    allowFusionInLibrary(module);
 
   UndefinedSymbols undefined(module);
   passes.run("optimize", [&] { backend.optimize(module); });
   if (llvm::Error error = undefined.check(module, options.model))
     return error;
-  passes.run("printf", translatePrintfFormats);
+  if (llvm::Error error = fillGaps(module, backend, passes, options))
+    return error;
   passes.run("fusion", limitFusion);
   passes.run("caller-lines", attributeToCallers);
   if (isOpenMP)
     passes.run("omp-local-atomics", openmp::guardLocalAtomics);
   if (options.optimization > 1)
     tuneMemoryAccesses(module, backend, passes);
+  passes.run("atomics", orderAtomics);
   return backend.emitPtx(module);
 }
 

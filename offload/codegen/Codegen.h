@@ -10,8 +10,8 @@
 
 namespace opencuda::codegen {
 
-/// Our passes, in the order in which they run. Those from omp-prepare to omp-thread-state, and
-/// omp-local-atomics, are for OpenMP alone.
+/// Our passes, in the order in which they run. Those from omp-prepare to omp-thread-state,
+/// long-double and omp-local-atomics are for OpenMP alone.
 inline constexpr std::string_view passNames[] = {"link",
                                                  "omp-prepare",
                                                  "omp-locals",
@@ -25,13 +25,16 @@ inline constexpr std::string_view passNames[] = {"link",
                                                  "omp-thread-state",
                                                  "math",
                                                  "optimize",
+                                                 "long-double",
                                                  "printf",
+                                                 "late-library",
                                                  "fusion",
                                                  "caller-lines",
                                                  "omp-local-atomics",
                                                  "wide-loads",
                                                  "strided-loops",
-                                                 "vectorize"};
+                                                 "vectorize",
+                                                 "atomics"};
 
 /// What to do with the IR after each of our passes.
 struct Tracing {

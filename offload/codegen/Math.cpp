@@ -80,13 +80,14 @@ const Routine *routineFor(const Instruction &instruction) {
   } else {
     return nullptr;
   }
-  return isSingleOrDouble(*instruction.getOperand(0)->getType()) ? routine : nullptr;
+  const Type &type = *instruction.getOperand(0)->getType()->getScalarType();
+  return isSingleOrDouble(type) || type.is16bitFPTy() ? routine : nullptr;
 }
 
-Value *callRoutine(Instruction &operation, const Routine &routine) {
+/// `type` is that of the operation's result, for arguments that are single or double.
+Value *callRoutine(Instruction &operation, const Routine &routine, SmallVector<Value *> arguments,
+                   Type *type) {
   IRBuilder<> builder(&operation);
-  auto *call = dyn_cast<CallInst>(&operation);
-  SmallVector<Value *> arguments(call ? call->args() : operation.operands());
   std::string name =
       (libraryPrefix + routine.name + (arguments[0]->getType()->isFloatTy() ? "f" : "")).str();
   auto emit = [&](Type *result) {
@@ -95,7 +96,6 @@ Value *callRoutine(Instruction &operation, const Routine &routine) {
         operation.getModule()->getOrInsertFunction(name, FunctionType::get(result, types, false)),
         arguments);
   };
-  Type *type = operation.getType();
   if (routine.results == Results::Returned)
     return emit(type);
 
@@ -112,11 +112,52 @@ Value *callRoutine(Instruction &operation, const Routine &routine) {
   return builder.CreateLoad(type, pair);
 }
 
+/// The library has neither vectors nor 16-bit floats: it computes each element as a float.
+Value *computeByLibrary(Instruction &operation, const Routine &routine) {
+  IRBuilder<> builder(&operation);
+  auto *call = dyn_cast<CallInst>(&operation);
+  const SmallVector<Value *> operands(call ? call->args() : operation.operands());
+  const auto widened = [&](Type *type) {
+    return type->getScalarType()->is16bitFPTy() ? builder.getFloatTy() : type->getScalarType();
+  };
+  const auto narrow = [&](Value *value, Type *type) {
+    return value->getType() == type ? value : builder.CreateFPTrunc(value, type);
+  };
+  auto *pair = dyn_cast<StructType>(operation.getType());
+  const SmallVector<Type *> types =
+      pair ? SmallVector<Type *>(pair->elements()) : SmallVector<Type *>{operation.getType()};
+  Type *scalarResult =
+      pair ? StructType::get(widened(types[0]), widened(types[1])) : widened(types[0]);
+  auto results = map_to_vector(types, [](Type *type) -> Value * { return PoisonValue::get(type); });
+
+  const auto *vector = dyn_cast<FixedVectorType>(types[0]);
+  for (unsigned lane = 0; lane < (vector ? vector->getNumElements() : 1); ++lane) {
+    SmallVector<Value *> arguments;
+    for (Value *operand : operands) {
+      if (operand->getType()->isVectorTy())
+        operand = builder.CreateExtractElement(operand, lane);
+      arguments.push_back(operand->getType()->is16bitFPTy()
+                              ? builder.CreateFPExt(operand, builder.getFloatTy())
+                              : operand);
+    }
+    Value *computed = callRoutine(operation, routine, arguments, scalarResult);
+    for (auto [index, result] : enumerate(results)) {
+      Value *element = narrow(pair ? builder.CreateExtractValue(computed, index) : computed,
+                              types[index]->getScalarType());
+      result = vector ? builder.CreateInsertElement(result, element, lane) : element;
+    }
+  }
+  if (!pair)
+    return results[0];
+  return builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(pair), results[0], 0),
+                                   results[1], 1);
+}
+
 void replaceOperations(Module &module) {
   for (Function &function : tracked(module))
     for (Instruction &instruction : make_early_inc_range(instructions(function)))
       if (const Routine *routine = routineFor(instruction)) {
-        instruction.replaceAllUsesWith(callRoutine(instruction, *routine));
+        instruction.replaceAllUsesWith(computeByLibrary(instruction, *routine));
         instruction.eraseFromParent();
       }
 }
@@ -165,7 +206,29 @@ Intrinsic::ID roundedMultiply(const Instruction &product) {
   return flushes ? Intrinsic::nvvm_mul_rn_ftz_f : Intrinsic::nvvm_mul_rn_f;
 }
 
+bool isProductOrSum(const Instruction &instruction) {
+  return is_contained({Instruction::FMul, Instruction::FAdd, Instruction::FSub},
+                      instruction.getOpcode());
+}
+
 } // namespace
+
+bool restrictsFusion(const Module &module) {
+  return any_of(module, [](const Function &function) {
+    return any_of(instructions(function), [](const Instruction &instruction) {
+      return isProductOrSum(instruction) && !instruction.hasAllowContract();
+    });
+  });
+}
+
+void allowFusionInLibrary(Module &module) {
+  for (Function &function : tracked(module))
+    if (function.getName().starts_with(libraryPrefix) ||
+        function.getName().starts_with("__internal_"))
+      for (Instruction &instruction : instructions(function))
+        if (isProductOrSum(instruction))
+          instruction.setHasAllowContract(true);
+}
 
 void limitFusion(Module &module) {
   for (Function &function : tracked(module))

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace opencuda::codegen {
 namespace {
@@ -42,20 +43,26 @@ void translateLiteral(CallInst &call, StringRef literal) {
 
 /// A format that is chosen at run time is compared with each literal that needs translating.
 void translateChoices(Module &module, ArrayRef<CallInst *> calls) {
-  std::vector<std::pair<GlobalVariable *, std::string>> literals;
+  std::vector<std::pair<GlobalVariable *, DeviceFormat>> literals;
   for (GlobalVariable &variable : module.globals())
     if (StringRef text; getConstantStringInfo(&variable, text))
       if (DeviceFormat format = translateFormat(text); format.text != text)
-        literals.emplace_back(&variable, format.text);
+        literals.emplace_back(&variable, format);
 
-  for (auto &[literal, text] : literals)
+  for (auto &[literal, translated] : literals)
     for (CallInst *call : calls) {
       IRBuilder<> builder(call);
       Value *format = call->getArgOperand(0);
       Value *isLiteral = builder.CreateICmpEQ(
           format, builder.CreatePointerBitCastOrAddrSpaceCast(literal, format->getType()));
       call->setArgOperand(
-          0, builder.CreateSelect(isLiteral, builder.CreateGlobalString(text, "format"), format));
+          0, builder.CreateSelect(isLiteral, builder.CreateGlobalString(translated.text, "format"),
+                                  format));
+      if (translated.bytes.empty())
+        continue;
+      builder.SetInsertPoint(SplitBlockAndInsertIfThen(isLiteral, call->getIterator(), false));
+      for (ByteArgument argument : translated.bytes)
+        cutToByte(builder, call->getArgOperand(1), argument);
     }
 }
 
@@ -78,6 +85,7 @@ DeviceFormat translateFormat(std::string_view format) {
     bool isInteger = conversion.find_first_of("diouxX") == 0;
     StringRef translated = deviceLength(length, isInteger);
     result.text += (layout + translated + (conversion == "F" ? "f" : conversion)).str();
+    result.exceedsVprintf |= conversion == "n" || (length == "L" && !isInteger);
     if (conversion == "%")
       continue;
 
@@ -91,16 +99,23 @@ DeviceFormat translateFormat(std::string_view format) {
   return result;
 }
 
-void translatePrintfFormats(Module &module) {
+void translatePrintfFormats(Module &module, image::Model model) {
   Function *vprintf = module.getFunction("vprintf");
   if (!vprintf)
     return;
   std::vector<CallInst *> undecided;
-  for (User *user : vprintf->users()) {
+  for (User *user : make_early_inc_range(vprintf->users())) {
     auto *call = dyn_cast<CallInst>(user);
     if (!call || call->getCalledFunction() != vprintf)
       continue;
-    if (StringRef literal; getConstantStringInfo(call->getArgOperand(0), literal))
+    StringRef literal;
+    const bool isLiteral = getConstantStringInfo(call->getArgOperand(0), literal);
+    // NVIDIA's vprintf returns the number of arguments, as CUDA documents, and C's that of bytes.
+    if (model == image::Model::OpenMP &&
+        (!isLiteral || !call->use_empty() || translateFormat(literal).exceedsVprintf))
+      call->setCalledFunction(
+          module.getOrInsertFunction("__opencuda_vprintf", vprintf->getFunctionType()));
+    else if (isLiteral)
       translateLiteral(*call, literal);
     else
       undecided.push_back(call);

@@ -1,6 +1,8 @@
 // NVIDIA's vprintf knows the length modifiers h, l and ll only, and no %F.
 #pragma once
 
+#include "offload/image/Image.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,12 +25,15 @@ struct ByteArgument {
 struct DeviceFormat {
   std::string text;
   std::vector<ByteArgument> bytes;
+  /// Whether it has %n, or a `long double` that may not be a double.
+  bool exceedsVprintf = false;
 };
 
 /// The format that makes vprintf print what C's printf prints for `format`.
 DeviceFormat translateFormat(std::string_view format);
 
-/// Translates each string literal that reaches vprintf as its format.
-void translatePrintfFormats(llvm::Module &module);
+/// Translates each string literal that reaches vprintf as its format. In OpenMP's code, a call
+/// that this cannot put right goes to the device runtime's own printf.
+void translatePrintfFormats(llvm::Module &module, image::Model model);
 
 } // namespace opencuda::codegen

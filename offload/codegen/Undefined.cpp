@@ -34,11 +34,8 @@ std::string readableName(const GlobalValue &value) {
 
 std::string firstUser(const Value &value) {
   for (const User *user : value.users()) {
-    if (const auto *instruction = dyn_cast<Instruction>(user)) {
-      std::string name = readableName(*instruction->getFunction());
-      const DILocation *place = instruction->getDebugLoc();
-      return place ? formatv("{0} ({1}:{2})", name, place->getFilename(), place->getLine()) : name;
-    }
+    if (const auto *instruction = dyn_cast<Instruction>(user))
+      return placeOf(*instruction);
     if (const auto *global = dyn_cast<GlobalValue>(user))
       return readableName(*global);
     if (std::string name = firstUser(*user); !name.empty())
@@ -70,6 +67,35 @@ StringRef advice(StringRef name, image::Model model) {
 }
 
 } // namespace
+
+void keepInlineDefinitions(Module &module) {
+  for (Function &function : module)
+    if (function.hasAvailableExternallyLinkage()) {
+      if (is_contained(systemCalls, function.getName()))
+        function.deleteBody();
+      else
+        function.setLinkage(GlobalValue::LinkOnceODRLinkage);
+    }
+}
+
+std::string placeOf(const Instruction &instruction) {
+  const auto withLine = [](const std::string &name, const DILocation &place) -> std::string {
+    return formatv("{0} ({1}:{2})", name, place.getFilename(), place.getLine());
+  };
+  std::string outermost = readableName(*instruction.getFunction());
+  const DILocation *place = instruction.getDebugLoc();
+  if (!place)
+    return outermost;
+  std::string text;
+  for (; place->getInlinedAt(); place = place->getInlinedAt())
+    // Clang's own functions for the parts of a region would tell the user nothing.
+    if (const StringRef name = place->getScope()->getSubprogram()->getName();
+        !name.empty() && !name.starts_with("__omp_"))
+      text += withLine("'" + name.str() + "'", *place) + ", called by ";
+    else
+      break;
+  return text + withLine(outermost, *place);
+}
 
 void defineTraps(Module &module) {
   const Regex fatal("^(__cxa_(pure|deleted)_virtual$|_ZSt[0-9]+(__throw_|__glibcxx_assert_fail))");

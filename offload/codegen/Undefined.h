@@ -9,6 +9,7 @@
 #include <string>
 
 namespace llvm {
+class Instruction;
 class Module;
 } // namespace llvm
 
@@ -17,6 +18,14 @@ namespace opencuda::codegen {
 /// Defines as traps what C++ calls only once a program has gone wrong: pure and deleted virtual
 /// functions, and the standard library's ways of throwing.
 void defineTraps(llvm::Module &module);
+
+/// The headers of the C library define some functions only for inlining, and the device has no
+/// other copy to call if they are not inlined. This keeps them, all but vprintf, which is the
+/// driver's.
+void keepInlineDefinitions(llvm::Module &module);
+
+/// For a message: its function or target region, and its line if the code has lines.
+std::string placeOf(const llvm::Instruction &instruction);
 
 /// Users are noted before inlining hides them, and judged after dead code has gone.
 class UndefinedSymbols {

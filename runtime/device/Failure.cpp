@@ -1,4 +1,4 @@
-// The ways in which a program ends itself, and the little of stdio.h that is not printf.
+// The ways in which a program ends itself.
 #include "runtime/device/Failure.h"
 
 using namespace opencuda::device;
@@ -6,10 +6,6 @@ using namespace opencuda::device;
 namespace {
 
 constexpr int32_t warningSeverity = 1;
-
-template <typename T> int print(const char *format, T argument) {
-  return vprintf(format, &argument);
-}
 
 } // namespace
 
@@ -30,13 +26,6 @@ void __kmpc_error(void *, int32_t severity, const char *message) {
     message = "an error directive was reached";
   if (severity != warningSeverity)
     fail(message);
-  print("OpenMP warning: %s\n", message);
-}
-
-int puts(const char *text) { return print("%s\n", text); }
-
-int putchar(int character) {
-  print("%c", character);
-  return static_cast<unsigned char>(character);
+  vprintf("OpenMP warning: %s\n", static_cast<void *>(&message));
 }
 }

@@ -5,6 +5,8 @@ using Byte = unsigned char;
 
 extern "C" {
 
+int tolower(int character);
+
 // The back end expands these three built-ins into loops.
 void *memcpy(void *to, const void *from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 void *memset(void *to, int value, size_t bytes) { return __builtin_memset(to, value, bytes); }
@@ -45,9 +47,30 @@ int strncmp(const char *left, const char *right, size_t limit) {
 
 int strcmp(const char *left, const char *right) { return strncmp(left, right, SIZE_MAX); }
 
+int strncasecmp(const char *left, const char *right, size_t limit) {
+  for (size_t i = 0; i < limit; ++i)
+    if (int difference = tolower(Byte(left[i])) - tolower(Byte(right[i])); difference || !left[i])
+      return difference;
+  return 0;
+}
+
+int strcasecmp(const char *left, const char *right) { return strncasecmp(left, right, SIZE_MAX); }
+
 char *strcpy(char *to, const char *from) {
   return static_cast<char *>(memcpy(to, from, strlen(from) + 1));
 }
+
+char *stpcpy(char *to, const char *from) { return strcpy(to, from) + strlen(from); }
+
+char *strndup(const char *text, size_t limit) {
+  size_t length = strnlen(text, limit);
+  auto *copy = static_cast<char *>(malloc(length + 1));
+  if (copy)
+    static_cast<char *>(memcpy(copy, text, length))[length] = '\0';
+  return copy;
+}
+
+char *strdup(const char *text) { return strndup(text, SIZE_MAX); }
 
 char *strncpy(char *to, const char *from, size_t bytes) {
   size_t length = strnlen(from, bytes);
@@ -95,5 +118,10 @@ size_t strcspn(const char *text, const char *rejected) {
   while (!strchr(rejected, text[length]))
     ++length;
   return length;
+}
+
+char *strpbrk(const char *text, const char *wanted) {
+  text += strcspn(text, wanted);
+  return *text ? const_cast<char *>(text) : nullptr;
 }
 }

@@ -20,7 +20,11 @@ SpinLock locks[lockCount];
 
 class Guard {
 public:
-  explicit Guard(void *object) : lock_(locks[reinterpret_cast<uintptr_t>(object) / 8 % lockCount]) {
+  Guard(void *object, int order)
+      : lock_(locks[reinterpret_cast<uintptr_t>(object) / 8 % lockCount]) {
+    // The lock acquires and releases, but has no place in the one order of all seq_cst operations.
+    if (order == __ATOMIC_SEQ_CST)
+      gpu::strongFence();
     lock_.lock();
   }
   ~Guard() { lock_.unlock(); }
@@ -31,18 +35,18 @@ private:
 
 } // namespace
 
-void atomicLoad(size_t bytes, void *object, void *result, int) {
-  Guard guard(object);
+void atomicLoad(size_t bytes, void *object, void *result, int order) {
+  Guard guard(object, order);
   __builtin_memcpy(result, object, bytes);
 }
 
-void atomicStore(size_t bytes, void *object, void *value, int) {
-  Guard guard(object);
+void atomicStore(size_t bytes, void *object, void *value, int order) {
+  Guard guard(object, order);
   __builtin_memcpy(object, value, bytes);
 }
 
-void atomicExchange(size_t bytes, void *object, void *value, void *result, int) {
-  Guard guard(object);
+void atomicExchange(size_t bytes, void *object, void *value, void *result, int order) {
+  Guard guard(object, order);
   // Byte by byte, because `value` and `result` may be one buffer.
   for (size_t i = 0; i < bytes; ++i) {
     char old = static_cast<char *>(object)[i];
@@ -51,8 +55,9 @@ void atomicExchange(size_t bytes, void *object, void *value, void *result, int) 
   }
 }
 
-bool atomicCompareExchange(size_t bytes, void *object, void *expected, void *desired, int, int) {
-  Guard guard(object);
+bool atomicCompareExchange(size_t bytes, void *object, void *expected, void *desired, int order,
+                           int failureOrder) {
+  Guard guard(object, max(order, failureOrder));
   bool matches = memcmp(object, expected, bytes) == 0;
   __builtin_memcpy(matches ? object : expected, matches ? desired : object, bytes);
   return matches;

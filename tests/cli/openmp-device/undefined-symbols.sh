@@ -20,11 +20,11 @@ cat >routine.c <<'EOF'
 #include <stdio.h>
 int main(void) {
 #pragma omp target
-  fflush(omp_target_alloc(1, 0));
+  fclose(omp_target_alloc(1, 0));
 }
 EOF
 fails opencuda --offload-arch=sm_90 routine.c
-prints "'omp_target_alloc'" "not available inside a target region" "'fflush'" "only on the host"
+prints "'omp_target_alloc'" "not available inside a target region" "'fclose'" "only on the host"
 
 cat >kernel.cu <<'EOF'
 __device__ int elsewhere(float);

@@ -102,15 +102,18 @@ TEST_F(Codegen, SquareRootIsExactByDefault) {
   EXPECT_THAT(generate(), HasSubstr("sqrt.rn.f32"));
 }
 
-TEST_F(Codegen, FusesMultiplyAndAddOnlyIfAllowed) {
-  addKernel("%square = fmul float %x, %x\n%y = fadd float %square, %x");
+TEST_F(Codegen, FusesMultiplyAndAdd) {
+  addKernel("%square = fmul contract float %x, %x\n%y = fadd contract float %square, %x");
   EXPECT_THAT(generate(), HasSubstr("fma.rn.f32"));
-  options.fuseMultiplyAdd = false;
+}
+
+TEST_F(Codegen, RoundsAProductThatIsNotMarkedAsContractible) {
+  addKernel("%square = fmul float %x, %x\n%y = fadd float %square, %x");
   EXPECT_THAT(generate(), AllOf(HasSubstr("mul.rn.f32"), HasSubstr("add.rn.f32")));
 }
 
 TEST_F(Codegen, DoesNotFuseAProductThatIsAlsoUsedRounded) {
-  addKernel("%square = fmul float %x, %x\n%sum = fadd float %square, %x\n"
+  addKernel("%square = fmul contract float %x, %x\n%sum = fadd contract float %square, %x\n"
             "%y = fdiv float %sum, %square");
   EXPECT_THAT(generate(), AllOf(HasSubstr("mul.rn.f32"), Not(HasSubstr("fma"))));
 }
