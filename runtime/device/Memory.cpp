@@ -27,9 +27,11 @@ struct Header {
 static_assert(sizeof(Header) == localHeaderBytes);
 
 // The threads that a GPU holds at once would exhaust the heap with an array each, so arrays of
-// variable length are rationed. One team at a time may overdraw the ration. It never waits, and so
-// ends and makes room, whatever the others hold while they wait.
+// variable length and the copies of reductions are rationed. One team at a time may overdraw the
+// ration. It never waits, and so ends and makes room, whatever the others hold while they wait.
 constexpr uint32_t rationBytes = 2 << 20;
+/// Leaves the default heap room for the ration, and for a second variable.
+constexpr size_t copyBytesOfTeam = 2 << 20;
 uint32_t rationTaken;
 /// The team above, and the number of its allocations below; 0 when no team is overdrawn.
 uint64_t overdraft;
@@ -92,8 +94,8 @@ void release(Header *header) {
 extern "C" {
 
 /// `room`, unless null, is in the caller's frame, and has a header's bytes more than `roomBytes`.
-void *__opencuda_omp_allocate_local(size_t wanted, void *previous, int32_t hasVariableLength,
-                                    void *room, size_t roomBytes) {
+void *__opencuda_omp_allocate_local(size_t wanted, void *previous, int32_t isRationed, void *room,
+                                    size_t roomBytes) {
   size_t bytes = alignUp(wanted, stackAlignment) + sizeof(Header);
   Source source = Source::Frame;
   if (!room || previous || wanted > roomBytes) {
@@ -102,13 +104,20 @@ void *__opencuda_omp_allocate_local(size_t wanted, void *previous, int32_t hasVa
       room = gpu::generic(stack).bytes + self.sharedStackTop;
       self.sharedStackTop += bytes;
     } else {
-      source = hasVariableLength ? awaitRoom(bytes) : Source::Heap;
+      source = isRationed ? awaitRoom(bytes) : Source::Heap;
       room = allocateOrFail(bytes);
     }
   }
   auto *header = static_cast<Header *>(room);
   *header = {previous, uint32_t(bytes), source};
   return header + 1;
+}
+
+/// Each thread of the coming regions will have a copy of this size.
+void __opencuda_omp_expect_copies(size_t bytes) {
+  size_t threads = max<size_t>(copyBytesOfTeam / max<size_t>(bytes, 1), 1);
+  if (threads < defaultWidth())
+    self.region.task.controls.threads = threads;
 }
 
 void __opencuda_omp_free_local(void *memory) {

@@ -179,7 +179,7 @@ ALWAYS_INLINE void __opencuda_omp_gather(char *mine, size_t bytes, uint32_t warp
   });
 }
 
-// A variable that cannot be moved bit by bit, or whose length is not known ahead, stays where it is
+// A variable that cannot be moved bit by bit, is large, or has a variable length, stays where it is
 // and is combined straight into the original.
 
 /// In each round, every thread has a different slice of the original to itself.

@@ -14,7 +14,7 @@ struct ReductionItem {
   llvm::Align alignment;
   /// `void combine(void *into, void *from)`, for one element.
   llvm::Function *combine;
-  /// Whether its size is constant and its bits may be moved to another thread.
+  /// Whether its size is constant and modest, and its bits may be moved to another thread.
   bool isMovable;
 };
 

@@ -45,6 +45,9 @@ using Exprs = ArrayRef<const Expr *>;
 using EndReduction = void (*)(OpenMPGenerator &, FunctionGenerator &, SourceLocation, Exprs, Exprs,
                               Exprs, Exprs, ReductionOptions &);
 
+/// Every thread would keep its own copy and the team's in its frame, which cannot hold much more.
+constexpr int64_t mostMovedBytes = 64 * 1024;
+
 /// What the syntax tree tells of the reduction in progress. The addresses come later.
 thread_local ArrayRef<ReductionItem> described;
 
@@ -113,7 +116,9 @@ ReductionItem describe(FunctionGenerator &function, const Expr *copy, QualType e
   const ConstantArrayType *array = context.getAsConstantArrayType(copy->getType());
   item.count = llvm::ConstantInt::get(llvm::Type::getInt64Ty(combiner->getContext()),
                                       array ? context.getConstantArrayElementCount(array) : 1);
-  item.isMovable = element.isTriviallyCopyableType(context);
+  item.isMovable =
+      element.isTriviallyCopyableType(context) &&
+      context.getTypeSizeInChars(copy->getType()) <= CharUnits::fromQuantity(mostMovedBytes);
   return item;
 }
 

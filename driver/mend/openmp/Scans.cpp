@@ -6,6 +6,8 @@
 //   which the scan phase then reads.
 // Test: tests/programs/openmp/scans.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
+#include "driver/mend/openmp/ReductionClause.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -110,11 +112,35 @@ private:
     OMPClause *list = cast<OMPScanDirective>(body[before.size()])->clauses().front();
     if (size_t(llvm::range_size(list->children())) < items)
       return false;
+    refuseSharedDeclarations(before, sequence(after));
     if (isa<OMPInclusiveClause>(list))
       block = sequence({reduceOnce(sequence(before), reductions), sequence(after)});
     else
       block = sequence({sequence(before), reduceOnce(sequence(after), reductions)});
     return true;
+  }
+
+  /// OpenMP makes each phase a block of its own, though the language has them in one.
+  void refuseSharedDeclarations(ArrayRef<Stmt *> before, const Stmt *after) const {
+    llvm::SmallPtrSet<const Decl *, 8> declared;
+    for (Stmt *statement : before)
+      if (auto *declarations = dyn_cast<DeclStmt>(statement))
+        declared.insert_range(declarations->decls());
+    contains(after, [&](const Stmt &part) {
+      const auto *use = dyn_cast<DeclRefExpr>(&part);
+      const auto *variable = use ? dyn_cast<VarDecl>(use->getDecl()) : nullptr;
+      if (!variable || !variable->hasLocalStorage() || use->isNonOdrUse() ||
+          !declared.contains(variable))
+        return false;
+      DiagnosticsEngine &diagnostics = context_.getDiagnostics();
+      diagnostics.Report(
+          use->getLocation(),
+          diagnostics.getCustomDiagID(
+              DiagnosticsEngine::Error,
+              "%0 is declared before the 'scan' directive, and cannot be used after it"))
+          << variable;
+      return true;
+    });
   }
 
   OMPClause *withoutModifier(OMPReductionClause &clause) const {
@@ -208,7 +234,12 @@ OMPReductionClause *makeReduction(const ASTContext &context, SourceLocation a, S
   const SmallVector<Expr *> none(buffers.size());
   if (llvm::any_of(elements, std::identity()) && isMended(context))
     buffers = elements = none;
-  return makeReductionInClang(context, a, b, c, d, e, modifier, items, scope, name, copies, intos,
+  startFromInfinity(context, copies);
+  SmallVector<Expr *> listed(items);
+  for (auto [item, copy] : llvm::zip(listed, copies))
+    if (modifier == OMPC_REDUCTION_inscan && !copy)
+      item = deferScanItem(context, item);
+  return makeReductionInClang(context, a, b, c, d, e, modifier, listed, scope, name, copies, intos,
                               froms, operations, assignments, buffers, elements, before, after,
                               isPrivate, sharing);
 }

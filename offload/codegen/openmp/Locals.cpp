@@ -30,8 +30,9 @@ void recoverGlobalized(Module &module) {
   }
 }
 
-/// For several predefined allocators Clang turns a local variable into one uninitialised global,
-/// which all threads would share, and which for omp_const_mem_alloc cannot even be written.
+/// Without the mend allocatedLocals, for several predefined allocators Clang turns a local variable
+/// into one uninitialised global, which all threads would share, and which for omp_const_mem_alloc
+/// cannot even be written.
 void recoverAllocated(Module &module) {
   for (GlobalVariable &variable : make_early_inc_range(module.globals())) {
     if (!variable.hasInternalLinkage() || !isa<PoisonValue>(variable.getInitializer()))

@@ -126,7 +126,7 @@ void printRemarks(const RegionGraph &program, const Functions &heapUsers) {
 }
 
 void prepare(Module &module) {
-  lowerStructors(module, "llvm.global_ctors", "__opencuda_construct", false);
+  lowerStructors(module, "llvm.global_ctors", constructorKernel, false);
   lowerStructors(module, "llvm.global_dtors", "__opencuda_destruct", true);
   preferRuntimeNew(module);
   resolveAliases(module);
@@ -138,7 +138,10 @@ void lowerConstructs(Module &module, const PassRunner &passes, const Options &op
   std::optional<RegionGraph> program;
   passes.run("omp-modes", [&] { chooseModes(program.emplace(module)); });
   Functions heapUsers;
-  passes.run("omp-sharing", [&] { heapUsers = placeLocalVariables(*program); });
+  passes.run("omp-sharing", [&] {
+    limitThreadsToCopies(*program);
+    heapUsers = placeLocalVariables(*program);
+  });
   if (!options.remarks.empty() && Regex(options.remarks).match("offload"))
     printRemarks(*program, heapUsers);
   passes.run("omp-distribute", [&] { rescheduleDistributeLoops(*program); });

@@ -209,6 +209,12 @@ AllocaInst *reserveInFrame(Function &function, uint64_t bytes, Align alignment) 
                         alignment, "", function.getEntryBlock().begin());
 }
 
+Value *bytesOf(AllocaInst &variable, IRBuilderBase &builder) {
+  return builder.CreateMul(
+      builder.CreateZExt(variable.getArraySize(), builder.getInt64Ty()),
+      builder.getInt64(variable.getDataLayout().getTypeAllocSize(variable.getAllocatedType())));
+}
+
 Constant *reserveInSharedMemory(Module &module, uint64_t bytes, Align alignment,
                                 const Twine &name) {
   Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), std::max<uint64_t>(bytes, 1));

@@ -109,6 +109,7 @@ llvm::StringRef calleeName(const llvm::Value &value);
 llvm::CallInst *callRuntime(llvm::IRBuilderBase &builder, llvm::StringRef name, llvm::Type *result,
                             llvm::ArrayRef<llvm::Value *> arguments);
 llvm::AllocaInst *reserveInFrame(llvm::Function &function, uint64_t bytes, llvm::Align alignment);
+llvm::Value *bytesOf(llvm::AllocaInst &variable, llvm::IRBuilderBase &builder);
 /// Returns the variable's ordinary address.
 llvm::Constant *reserveInSharedMemory(llvm::Module &module, uint64_t bytes, llvm::Align alignment,
                                       const llvm::Twine &name);
@@ -116,8 +117,14 @@ llvm::Constant *reserveInSharedMemory(llvm::Module &module, uint64_t bytes, llvm
 /// Marks a function that, like a kernel, starts with a fresh copy of the runtime's thread state.
 inline constexpr llvm::StringLiteral ownThreadAttribute = "opencuda-own-thread";
 
+/// The host runs this kernel once, on one thread, to construct the static variables.
+inline constexpr llvm::StringLiteral constructorKernel = "__opencuda_construct";
+
 /// What a kernel calls first, in all its threads, for each static variable of the team.
 inline constexpr llvm::StringLiteral teamVariableEntry = "__opencuda_omp_start_team_variable";
+
+/// Whether it is a thread's or a team's copy in a reduction that is combined in place.
+bool isReductionCopy(const llvm::AllocaInst &variable);
 
 /// Whether the kernel's `distribute` loop is not the outer half of a `distribute parallel for`.
 bool hasLoneDistribute(const Kernel &kernel);
@@ -127,6 +134,7 @@ void initializeTeamVariables(llvm::Module &module);
 void recoverLocals(llvm::Module &module);
 void lowerTasks(llvm::Module &module);
 void chooseModes(RegionGraph &program);
+void limitThreadsToCopies(const RegionGraph &program);
 /// Returns the functions in which each thread of a team takes memory from the heap.
 Functions placeLocalVariables(const RegionGraph &program);
 void rescheduleDistributeLoops(const RegionGraph &program);

@@ -56,9 +56,12 @@ public:
     Function &function = *variable.getFunction();
     std::optional<uint64_t> bytes = fixedBytes(variable);
     if (!isUsedByOthers(variable)) {
+      // With recursion, the frames too must fit on the stack.
       if (!bytes)
-        return Home::FrameIfSmall;
-      return !isConcurrent(function) && bytes > largestInSerialFrame ? Home::Runtime : Home::Frame;
+        return program_.isRecursive(function) ? Home::Runtime : Home::FrameIfSmall;
+      return bytes > largestInSerialFrame && (!isConcurrent(function) || isReductionCopy(variable))
+                 ? Home::Runtime
+                 : Home::Frame;
     }
     // One place will do only if one call of the function is in progress at a time.
     bool isSingle = !isConcurrent(function) && !program_.isRecursive(function);
@@ -133,19 +136,18 @@ Value *reserveInRuntime(const RegionGraph &program, AllocaInst &variable, Home h
   }
 
   builder.SetInsertPoint(findBeginning(program, variable));
-  Value *bytes = builder.CreateMul(
-      builder.CreateZExt(variable.getArraySize(), builder.getInt64Ty()),
-      builder.getInt64(variable.getDataLayout().getTypeAllocSize(variable.getAllocatedType())));
+  Value *bytes = bytesOf(variable, builder);
   uint64_t slack = variable.getAlign() > runtimeAlignment ? variable.getAlign().value() - 1 : 0;
+  bool isRationed = !fixedBytes(variable) || isReductionCopy(variable);
   Value *room = home == Home::FrameIfSmall
                     ? reserveInFrame(function, variableBytesInFrame + device::localHeaderBytes,
                                      runtimeAlignment)
                     : nothing;
-  Value *memory = callRuntime(builder, "__opencuda_omp_allocate_local", builder.getPtrTy(),
-                              {builder.CreateAdd(bytes, builder.getInt64(slack)),
-                               builder.CreateLoad(builder.getPtrTy(), held),
-                               builder.getInt32(!fixedBytes(variable)), room,
-                               builder.getInt64(room == nothing ? 0 : variableBytesInFrame)});
+  Value *memory =
+      callRuntime(builder, "__opencuda_omp_allocate_local", builder.getPtrTy(),
+                  {builder.CreateAdd(bytes, builder.getInt64(slack)),
+                   builder.CreateLoad(builder.getPtrTy(), held), builder.getInt32(isRationed), room,
+                   builder.getInt64(room == nothing ? 0 : variableBytesInFrame)});
   builder.CreateStore(memory, held);
   Value *address = builder.CreatePtrToInt(memory, builder.getInt64Ty());
   return builder.CreatePtrAdd(memory, builder.CreateAnd(builder.CreateNeg(address), slack));

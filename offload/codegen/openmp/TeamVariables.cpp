@@ -68,10 +68,17 @@ void initializeTeamVariables(Module &module) {
       if (!function->hasKernelCallingConv())
         continue;
       IRBuilder<> builder(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      uint64_t bytes = module.getDataLayout().getTypeAllocSize(copy.getValueType());
       callRuntime(builder, teamVariableEntry, builder.getVoidTy(),
                   {builder.CreateAddrSpaceCast(&copy, builder.getPtrTy()),
                    builder.CreateAddrSpaceCast(original, builder.getPtrTy()),
-                   builder.getInt64(module.getDataLayout().getTypeAllocSize(copy.getValueType()))});
+                   builder.getInt64(bytes)});
+      // What a constructor makes of the copy is the value that teams start from.
+      if (function->getName() == constructorKernel) {
+        builder.SetInsertPoint(function->back().getTerminator());
+        builder.CreateMemCpy(original, {}, &copy, {}, bytes);
+        original->setConstant(false);
+      }
     }
   }
 }

@@ -108,6 +108,15 @@ void global() {
   CHECK(__real__ onDevice == n && __imag__ onDevice == 2 * n);
 }
 
+void infinities() {
+  float high = -__builtin_inff();
+  double low[2] = {__builtin_inf(), __builtin_inf()};
+#pragma omp target teams distribute parallel for reduction(max : high) reduction(min : low)
+  for (int i = 0; i < n; ++i)
+    low[0] = i < low[0] ? i : low[0];
+  CHECK(high == -__builtin_inff() && low[0] == 0 && low[1] == __builtin_inf());
+}
+
 int main() {
   requireDevice();
   array<char, 3>();
@@ -119,4 +128,5 @@ int main() {
   structures();
   objects();
   global();
+  infinities();
 }

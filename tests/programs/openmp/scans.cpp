@@ -9,7 +9,7 @@ constexpr int most = 200;
 int running;
 #pragma omp end declare target
 
-void orphaned(int n, int *out) {
+template <typename T> void orphaned(int n, T *out) {
 #pragma omp for reduction(inscan, + : running)
   for (int i = 0; i < n; ++i) {
     out[i] = running;
@@ -73,8 +73,8 @@ struct Members {
   }
 };
 
-void plainSimd() {
-  int out[most], sum = 5;
+template <int first> void plainSimd() {
+  int out[most], sum = first;
 #pragma omp target map(out, sum)
 #pragma omp simd reduction(inscan, + : sum)
   for (int i = 0; i < most; ++i) {
@@ -99,5 +99,5 @@ int main() {
     CHECK(members.seen[0] == 9020 && members.seen[5] == 901234523);
     CHECK(members.digits.value == 9012345 && members.counts[0] == 13);
   }
-  plainSimd();
+  plainSimd<5>();
 }

@@ -76,6 +76,10 @@ void alignmentsHold(int length) {
       left[i] = right[i] = large[i] = variable[i] = 0;
     offsets =
         offsetIn(128, left) | offsetIn(128, right) | offsetIn(128, large) | offsetIn(128, variable);
+    int allocated[length];
+#pragma omp allocate(allocated) allocator(omp_pteam_mem_alloc) align(512)
+    allocated[length - 1] = 0;
+    offsets |= offsetIn(512, allocated);
     Page page = {1};
 #pragma omp task firstprivate(page) shared(offsets)
     offsets |= offsetIn(256, &page);
@@ -114,7 +118,8 @@ int owner;
 #pragma omp groupprivate(owner)
 
 #pragma omp begin declare target
-int scratch[4] = {10, 20, 30, 40};
+int ten() { return 10; }
+int scratch[4] = {ten(), 20, 30, 40};
 #pragma omp allocate(scratch) allocator(omp_pteam_mem_alloc)
 #pragma omp end declare target
 

@@ -67,6 +67,28 @@ static void declaredInRegion(int length) {
   CHECK_EQ(wrong, 0);
 }
 
+static void inTasks(int length) {
+  int counts[8] = {0};
+#pragma omp target parallel num_threads(4) reduction(task, + : counts[1 : length])
+  {
+#pragma omp task in_reduction(+ : counts[1 : length])
+    ++counts[length];
+  }
+  CHECK_EQ(counts[length], 4);
+}
+
+/// The heap has no room for a copy in each thread of a block.
+static void large(int length) {
+  static long counts[10000];
+#pragma omp target teams distribute parallel for num_teams(1) reduction(+ : counts[ : length])
+  for (int i = 0; i < 100; ++i)
+    ++counts[length - 1];
+#pragma omp target parallel for reduction(+ : counts)
+  for (int i = 0; i < 100; ++i)
+    ++counts[length - 1];
+  CHECK_EQ(counts[length - 1], 200);
+}
+
 int main(void) {
   requireDevice();
   histogram(0, 1);
@@ -74,6 +96,8 @@ int main(void) {
   histogram(2, 45);
   histogram(7, 590);
   rows();
+  inTasks(5);
+  large(10000);
   wholeArray(7);
   declaredInRegion(10000);
 }

@@ -1,0 +1,37 @@
+// Clang: refuses `scan` in a template unless the variable's type depends on a parameter, because it
+//   checks the directive at once but leaves the `reduction` clause to the instance.
+// Right: both wait for the instance.
+// Test: tests/programs/openmp/scans.cpp
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
+#include "driver/mend/openmp/ReductionClause.h"
+
+#include <clang/Parse/Parser.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+extern const Mend scansInTemplates = {};
+
+/// An instance drops every implicit conversion.
+Expr *deferScanItem(const ASTContext &context, Expr *item) {
+  if (!scansInTemplates.isOn())
+    return item;
+  return ImplicitCastExpr::Create(context, context.DependentTy, CK_Dependent, item, nullptr,
+                                  VK_LValue, {});
+}
+
+REPLACE_IN_CLANG(parseItem, &Parser::ParseAssignmentExpression,
+                 "_ZN5clang6Parser25ParseAssignmentExpressionENS_26TypoCorrectionTypeBehaviorE");
+
+ExprResult parseItem(Parser &parser, TypoCorrectionTypeBehavior typos) {
+  const ExprResult item = parseItemInClang(parser, typos);
+  const Directive *directive = currentDirective();
+  if (!item.isUsable() || !directive || directive->kind != llvm::omp::OMPD_scan ||
+      !directive->context->isDependentContext())
+    return item;
+  return deferScanItem(parser.getActions().getASTContext(), item.get());
+}
+
+} // namespace opencuda::mend
