@@ -20,6 +20,21 @@ constexpr const char *sdkVersion = "-target-sdk-version=12.9";
 /// What Clang's driver puts before a source in OpenMP's device pass.
 constexpr const char *clangOpenmpHeader = "__clang_openmp_device_functions.h";
 
+/// The starts of flags that harden, instrument or vectorise host code, and that Clang would refuse
+/// for a GPU or obey with calls that only the host has.
+constexpr llvm::StringRef hostOnlyFlags[] = {"-fcf-protection",
+                                             "-finstrument-function",
+                                             "-fpatchable-function-entry",
+                                             "-fsanitize-coverage",
+                                             "-fveclib",
+                                             "-fxray-",
+                                             "-fzero-call-used-regs"};
+
+bool isHostOnly(llvm::StringRef flag) {
+  return llvm::any_of(hostOnlyFlags,
+                      [&](llvm::StringRef start) { return flag.starts_with(start); });
+}
+
 /// Differs between sources that are linked together, and not between copies of one.
 uint32_t identify(const Source &source, const SourceText &text, const Invocation &invocation) {
   std::string identity = (llvm::sys::path::filename(source.path) + "\n" + text.text).str();
@@ -66,6 +81,9 @@ void followHost(ClangLine &line, const ClangLine &host) {
   for (const std::string &feature : host.valuesOf("-target-feature"))
     line.add({"-aux-target-feature", feature});
 
+  if (const llvm::StringRef bits = host.lastSuffixOf("-mlong-double-"); !bits.empty())
+    line.add({"-mlong-double-" + bits.str()});
+
   const llvm::StringRef level = host.lastSuffixOf("-O");
   const bool optimizes = !level.empty() && level != "0";
   const auto sanitizers = llvm::split(host.lastSuffixOf("-fsanitize="), ',');
@@ -99,7 +117,12 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
   // The host's copy of a region is only a fallback, and its simd loops seldom vectorise.
   if (invocation_.usesOpenMP(source_))
     arguments.emplace_back("-Wno-pass-failed");
-  llvm::append_range(arguments, invocation_.clangFlags);
+  const bool isDevice = llvm::is_contained(flags, "--offload-device-only");
+  for (const std::string &flag : invocation_.clangFlags)
+    if (!isDevice || !isHostOnly(flag))
+      arguments.push_back(flag);
+    else if (llvm::StringRef(arguments.back()).starts_with("-X"))
+      arguments.pop_back();
   llvm::append_range(arguments, flags);
   for (const std::string &folder : context_.toolkit.includeFolders)
     arguments.insert(arguments.end(), {"-isystem", folder});

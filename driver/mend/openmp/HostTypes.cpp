@@ -34,6 +34,9 @@ void defineMacros(Preprocessor &preprocessor, const PreprocessorOptions &options
   if (!host || !preprocessor.getLangOpts().OpenMPIsTargetDevice || !hostTypes.isOn())
     return defineMacrosInClang(preprocessor, options, reader, frontend, generator);
 
+  // Clang applies -mlong-double-64 and its kin to the device alone.
+  if (LangOptions language = preprocessor.getLangOpts(); language.LongDoubleSize)
+    const_cast<TargetInfo *>(host)->adjust(preprocessor.getDiagnostics(), language, nullptr);
   auto &device = const_cast<TargetInfo &>(preprocessor.getTargetInfo());
   device.*ProtectedFields::atomicPadding = host->getMaxAtomicPromoteWidth();
   device.SuitableAlign = host->SuitableAlign;

@@ -8,6 +8,7 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/RegionNames.h"
 #include "driver/mend/openmp/RetypedVariables.h"
+#include "driver/mend/openmp/StaticLocals.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/OpenMPClause.h>
@@ -27,10 +28,14 @@ namespace {
 using Table = llvm::OffloadEntriesInfoManager;
 
 std::string deviceNameOf(const GlobalValue &variable) {
-  std::string name = variable.getName().str();
-  if (variable.hasLocalLinkage())
-    name += "$" + llvm::utohexstr(sourceNumber());
-  return name;
+  if (!variable.hasLocalLinkage())
+    return variable.getName().str();
+  // PTX allows few characters in a name.
+  std::string name;
+  for (const char letter : variable.getName())
+    name += llvm::isAlnum(letter) || letter == '_' ? std::string{letter}
+                                                   : "$" + llvm::toHex(StringRef(&letter, 1));
+  return name + "$" + llvm::utohexstr(sourceNumber());
 }
 
 /// The device link keeps a symbol only if it is neither local, hidden nor discardable.
@@ -96,6 +101,7 @@ REPLACE_IN_CLANG(
 
 void listEntries(OpenMPIRBuilder &builder,
                  OpenMPIRBuilder::EmitMetadataErrorReportFunctionTy &report) {
+  listStaticLocals(builder);
   followRetypedVariables(builder);
   listEntriesInClang(builder, report);
   if (!privateVariables.isOn() || builder.OffloadInfoManager.empty())

@@ -21,7 +21,7 @@ int main(int argc, char **argv) {
 }
 END
 succeeds opencuda -arch 90 -O2 -D_FORTIFY_SOURCE=2 -ftrapv -fstack-protector-strong \
-  -fstack-clash-protection app.c
+  -fstack-clash-protection -fcf-protection -fzero-call-used-regs=used -finstrument-functions app.c
 succeeds ./a.out
 prints "l 1225"
 fails ./a.out overflow

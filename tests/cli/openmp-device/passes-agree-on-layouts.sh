@@ -20,7 +20,7 @@ enum {
 #endif
 };
 #define FACTS {lanes, checks, __BIGGEST_ALIGNMENT__, __SIZEOF_LONG_DOUBLE__, LDBL_MANT_DIG, \
-               sizeof(_Atomic(struct Odd)), MORE}
+               sizeof(long double), sizeof(_Atomic(struct Odd)), MORE}
 int main(void) {
   const long onHost[] = FACTS;
   int wrong = 0;
@@ -48,7 +48,7 @@ cat >configured.cpp <<'END'
 #include "sizes.h"
 END
 
-flags=(-O2)
+flags=(-O2 -mlong-double-64)
 if grep -qw avx2 /proc/cpuinfo; then flags+=(-mavx2); fi
 succeeds opencuda -arch 90 "${flags[@]}" plain.c
 succeeds ./a.out

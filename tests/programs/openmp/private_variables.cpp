@@ -17,6 +17,7 @@ struct Pair {
 } // namespace
 static Box constructed;
 static const int table[] = {4, 5};
+extern const int shared[] = {6, 7};
 inline int inlined = 1;
 template <typename T> struct Holder {
   static T member;
@@ -67,7 +68,8 @@ int main() {
   CHECK_EQ(unnamed + constructed.value, 16);
 
   const int *pointer = table;
+  const int *other = shared;
 #pragma omp target map(from : seen)
-  seen = pointer[1];
-  CHECK_EQ(seen, 5);
+  seen = pointer[1] + other[1];
+  CHECK_EQ(seen, 12);
 }

@@ -19,6 +19,12 @@ union {
   long large;
 } either = {7};
 int tentative[3];
+long double wide = 3;
+struct {
+  char before;
+  long double values[2];
+  int after;
+} mixed = {1, {0, 5}, 2};
 
 struct Link head = {&head, &head};
 static struct Link ring[3] = {{ring + 1, ring + 2}, {ring + 2, ring}, {ring, ring + 1}};
@@ -53,6 +59,12 @@ static void areUpdatedWhole(void) {
   CHECK_EQ(sum, (1L << 40) + 321);
 }
 
+static void holdTheHostsLongDouble(void) {
+  wide = mixed.values[1] = mixed.after = 0;
+#pragma omp target update from(wide, mixed)
+  CHECK(wide == 3 && mixed.values[1] == 5 && mixed.after == 2);
+}
+
 static void pointToTheDevicesCopies(void) {
   int holds[4] = {0};
 #pragma omp target map(holds)
@@ -70,5 +82,6 @@ int main(void) {
   requireDevice();
   startWithTheirValues();
   areUpdatedWhole();
+  holdTheHostsLongDouble();
   pointToTheDevicesCopies();
 }
