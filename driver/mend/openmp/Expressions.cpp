@@ -24,7 +24,7 @@ Expr *Expressions::arithmetic(Expr *left, BinaryOperatorKind operation, Expr *ri
                                 OK_Ordinary, location, {});
 }
 
-Expr *Expressions::nameOf(VarDecl *variable) const {
+Expr *Expressions::nameOf(ValueDecl *variable) const {
   return DeclRefExpr::Create(context, {}, {}, variable,
                              /*RefersToEnclosingVariableOrCapture=*/false, location,
                              variable->getType(), VK_LValue);

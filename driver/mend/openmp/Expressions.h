@@ -17,7 +17,7 @@ struct Expressions {
   clang::Expr *arithmetic(clang::Expr *left, clang::BinaryOperatorKind operation,
                           clang::Expr *right) const;
 
-  clang::Expr *nameOf(clang::VarDecl *variable) const;
+  clang::Expr *nameOf(clang::ValueDecl *variable) const;
   clang::Expr *valueOf(clang::Expr *operand) const;
   clang::Expr *addressOf(clang::Expr *place) const;
   clang::Expr *subscript(clang::Expr *arrayOrPointer, clang::Expr *index) const;

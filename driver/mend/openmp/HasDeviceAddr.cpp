@@ -6,6 +6,7 @@
 // Test: tests/programs/openmp/host_device_addresses.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Expressions.h"
+#include "driver/mend/openmp/Mapping.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -18,8 +19,6 @@ using namespace clang;
 
 extern const Mend hasDeviceAddr = {};
 
-/// Clang does not install the headers of its code generator.
-struct FunctionGenerator;
 void generateVariable(FunctionGenerator &, const VarDecl &) asm(
     "_ZN5clang7CodeGen15CodeGenFunction11EmitVarDeclERKNS_7VarDeclE");
 
@@ -201,7 +200,9 @@ bool generateCarriers(FunctionGenerator &function, const OMPHasDeviceAddrClause 
   return hasCarrier;
 }
 
-void prepareRegion(FunctionGenerator &function, const OMPExecutableDirective &directive) {
+} // namespace
+
+void passDeviceAddresses(FunctionGenerator &function, const OMPExecutableDirective &directive) {
   if (!hasDeviceAddr.isOn())
     return;
   const CapturedStmt &region = *directive.getCapturedStmt(llvm::omp::OMPD_target);
@@ -214,32 +215,5 @@ void prepareRegion(FunctionGenerator &function, const OMPExecutableDirective &di
                                 generateCarriers(function, *addresses) && !usesThis(&directive));
   }
 }
-
-using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirective &);
-
-} // namespace
-
-/// The numbers are the lengths of the function's and the directive's names.
-#define PREPARE_EACH(kind, functionLength, directiveLength)                                        \
-  REPLACE_IN_CLANG(generate##kind, GenerateDirective(),                                            \
-                   "_ZN5clang7CodeGen15CodeGenFunction" #functionLength "EmitOMP" #kind            \
-                   "DirectiveERKNS_" #directiveLength "OMP" #kind "DirectiveE");                   \
-  void generate##kind(FunctionGenerator &function, const OMPExecutableDirective &directive) {      \
-    prepareRegion(function, directive);                                                            \
-    generate##kind##InClang(function, directive);                                                  \
-  }
-
-PREPARE_EACH(Target, 22, 18)
-PREPARE_EACH(TargetSimd, 26, 22)
-PREPARE_EACH(TargetParallel, 30, 26)
-PREPARE_EACH(TargetParallelFor, 33, 29)
-PREPARE_EACH(TargetParallelForSimd, 37, 33)
-PREPARE_EACH(TargetParallelGenericLoop, 41, 37)
-PREPARE_EACH(TargetTeams, 27, 23)
-PREPARE_EACH(TargetTeamsGenericLoop, 38, 34)
-PREPARE_EACH(TargetTeamsDistribute, 37, 33)
-PREPARE_EACH(TargetTeamsDistributeSimd, 41, 37)
-PREPARE_EACH(TargetTeamsDistributeParallelFor, 48, 44)
-PREPARE_EACH(TargetTeamsDistributeParallelForSimd, 52, 48)
 
 } // namespace opencuda::mend

@@ -5,7 +5,7 @@
 // Test: tests/programs/openmp/host_strided_update.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Expressions.h"
-#include "driver/mend/openmp/UpdateShapes.h"
+#include "driver/mend/openmp/Mapping.h"
 
 #include <clang/AST/ExprOpenMP.h>
 
@@ -17,7 +17,6 @@ extern const Mend mapIterators = {};
 
 /// Clang does not install the headers of its code generator.
 struct OpenMPGenerator;
-struct FunctionGenerator;
 void generateStatement(FunctionGenerator &, const Stmt *, ArrayRef<const Attr *> = {}) asm(
     "_ZN5clang7CodeGen15CodeGenFunction8EmitStmtEPKNS_4StmtEN4llvm8ArrayRefIPKNS_4AttrEEE");
 
@@ -73,13 +72,6 @@ llvm::SmallVector<OMPClause *> commonClauses(ASTContext &context,
 REPLACE_IN_CLANG(generateDataCall, GenerateDataCall(),
                  "_ZN5clang7CodeGen15CGOpenMPRuntime28emitTargetDataStandAloneCallERNS0_"
                  "15CodeGenFunctionERKNS_22OMPExecutableDirectiveEPKNS_4ExprES9_");
-REPLACE_IN_CLANG(
-    createMapClause, &OMPMapClause::Create,
-    "_ZN5clang12OMPMapClause6CreateERKNS_10ASTContextERKNS_15OMPVarListLocTyEN4llvm8Arr"
-    "ayRefIPNS_4ExprEEENS8_IPNS_9ValueDeclEEENS8_INS7_11SmallVectorINS_"
-    "27OMPClauseMappableExprCommon17MappableComponentELj8EEEEESB_SA_NS8_INS_"
-    "21OpenMPMapModifierKindEEENS8_INS_14SourceLocationEEENS_22NestedNameSpecifierLocENS_"
-    "19DeclarationNameInfoENS_19OpenMPMapClauseKindEbSM_");
 
 void generateDataCall(OpenMPGenerator &generator, FunctionGenerator &function,
                       const OMPExecutableDirective &directive, const Expr *condition,
@@ -101,15 +93,7 @@ void generateDataCall(OpenMPGenerator &generator, FunctionGenerator &function,
   }
 }
 
-OMPMapClause *createMapClause(const ASTContext &context, const OMPVarListLocTy &locations,
-                              ArrayRef<Expr *> items, ArrayRef<ValueDecl *> variables,
-                              OMPClauseMappableExprCommon::MappableExprComponentListsRef lists,
-                              ArrayRef<Expr *> mappers, Expr *iterators,
-                              ArrayRef<OpenMPMapModifierKind> modifiers,
-                              ArrayRef<SourceLocation> modifierLocations,
-                              NestedNameSpecifierLoc mapperScope, DeclarationNameInfo mapper,
-                              OpenMPMapClauseKind type, bool isTypeImplicit,
-                              SourceLocation typeLocation) {
+void refuseIterators(const ASTContext &context, const Expr *iterators) {
   if (iterators && mapIterators.isOn()) {
     DiagnosticsEngine &diagnostics = context.getDiagnostics();
     diagnostics.Report(
@@ -118,9 +102,6 @@ OMPMapClause *createMapClause(const ASTContext &context, const OMPVarListLocTy &
                                     "an iterator in a map clause is not supported; "
                                     "use 'target enter data' and 'target exit data' in a loop"));
   }
-  return createMapClauseInClang(context, locations, items, variables, lists, mappers, iterators,
-                                modifiers, modifierLocations, mapperScope, mapper, type,
-                                isTypeImplicit, typeLocation);
 }
 
 } // namespace opencuda::mend

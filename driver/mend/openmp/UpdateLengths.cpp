@@ -3,6 +3,7 @@
 // Test: tests/programs/openmp/host_strided_update.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Expressions.h"
+#include "driver/mend/openmp/Mapping.h"
 
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaOpenMP.h>
@@ -13,23 +14,9 @@ using namespace clang;
 
 extern const Mend updateLengths = {};
 
-namespace {
-
-/// A section can only be in a clause, so it is in the one that was started last.
-thread_local OpenMPClauseKind lastClause = llvm::omp::OMPC_unknown;
-
-} // namespace
-
-REPLACE_IN_CLANG(startClause, &SemaOpenMP::StartOpenMPClause,
-                 "_ZN5clang10SemaOpenMP17StartOpenMPClauseEN4llvm3omp6ClauseE");
 REPLACE_IN_CLANG(makeSection, &SemaOpenMP::ActOnOMPArraySectionExpr,
                  "_ZN5clang10SemaOpenMP24ActOnOMPArraySectionExprEPNS_4ExprENS_14SourceLocationES2_"
                  "S3_S3_S2_S2_S3_");
-
-void startClause(SemaOpenMP &sema, OpenMPClauseKind kind) {
-  lastClause = kind;
-  startClauseInClang(sema, kind);
-}
 
 ExprResult makeSection(SemaOpenMP &sema, Expr *base, SourceLocation open, Expr *lower,
                        SourceLocation colon, SourceLocation secondColon, Expr *length, Expr *step,
@@ -38,7 +25,7 @@ ExprResult makeSection(SemaOpenMP &sema, Expr *base, SourceLocation open, Expr *
       makeSectionInClang(sema, base, open, lower, colon, secondColon, length, step, close);
   auto *section = dyn_cast_or_null<ArraySectionExpr>(result.get());
   if (!section || length || colon.isInvalid() || section->isInstantiationDependent() ||
-      (lastClause != llvm::omp::OMPC_to && lastClause != llvm::omp::OMPC_from) ||
+      (currentClause() != llvm::omp::OMPC_to && currentClause() != llvm::omp::OMPC_from) ||
       isa<ArraySectionExpr>(base->IgnoreParenImpCasts()) || !updateLengths.isOn())
     return result;
   length = Expressions(sema.getASTContext(), colon).defaultLength(*section);

@@ -1,12 +1,12 @@
 // Clang: loses the shape of most sections in `target update` that are not contiguous: steps and
-//   lengths that are not constant, and whatever comes before the first section.
+//   lengths that are not constant, and whatever comes before the first section. It may also give
+//   one item the mapper of another.
 // Right: exactly the section's elements are copied. The code generator gets list items that spell
 //   the shape out, in the form that runtime/openmp/Updates.h describes.
 // Test: tests/programs/openmp/host_strided_update.c
-#include "driver/mend/openmp/UpdateShapes.h"
-
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Expressions.h"
+#include "driver/mend/openmp/Mapping.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprOpenMP.h>
@@ -18,9 +18,6 @@ using namespace clang;
 
 extern const Mend updateShapes = {};
 
-/// Clang does not install the headers of its code generator.
-struct FunctionGenerator;
-
 namespace {
 
 using GenerateUpdate = void (*)(FunctionGenerator &, const OMPTargetUpdateDirective &);
@@ -31,9 +28,9 @@ bool hasShape(const Expr *item) {
          (section->getStride() || isa<ArraySectionExpr>(section->getBase()->IgnoreParenImpCasts()));
 }
 
-template <typename Clause> bool hasShapes(const OMPTargetUpdateDirective &update) {
+template <typename Clause> bool needsSpelling(const OMPTargetUpdateDirective &update) {
   return llvm::any_of(update.getClausesOfKind<Clause>(), [](const Clause *clause) {
-    return llvm::any_of(clause->varlist(), hasShape);
+    return llvm::any_of(clause->varlist(), hasShape) || hasMappers(*clause);
   });
 }
 
@@ -105,9 +102,7 @@ private:
   void requireOneRow(const ArraySectionExpr &rows) {
     if (const auto *outer = dyn_cast<ArraySectionExpr>(rows.getBase()->IgnoreParenImpCasts()))
       requireOneRow(*outer);
-    const auto length =
-        rows.getLength() ? rows.getLength()->getIntegerConstantExpr(context) : std::nullopt;
-    if (rows.getColonLocFirst().isInvalid() || (length && length->isOne()))
+    if (takesOne(context, rows))
       return;
     DiagnosticsEngine &diagnostics = context.getDiagnostics();
     diagnostics.Report(rows.getExprLoc(),
@@ -126,23 +121,9 @@ private:
     addClause(section(address, count), nullptr, OMPC_MAP_alloc, OMPC_MAP_MODIFIER_close);
   }
 
-  /// The generator keeps items of different variables in order, and does not look into an item
-  /// that is all of its variable. So each gets a variable of its own, which is never emitted.
   void addClause(Expr *item, Expr *mapper, OpenMPMapClauseKind type,
                  OpenMPMapModifierKind modifier) {
-    ValueDecl *variable =
-        ImplicitParamDecl::Create(context, nullptr, location, &context.Idents.get("section"),
-                                  context.CharTy, ImplicitParamKind::Other);
-    OMPClauseMappableExprCommon::MappableExprComponentList components;
-    components.emplace_back(item, variable, /*IsNonContiguous=*/false);
-    llvm::SmallVector<OpenMPMapModifierKind> modifiers(NumberOfOMPMapClauseModifiers,
-                                                       OMPC_MAP_MODIFIER_unknown);
-    modifiers.front() = modifier;
-    const llvm::SmallVector<SourceLocation> modifierLocations(modifiers.size());
-    clauses_.push_back(OMPMapClause::Create(context, {location, location, location}, item, variable,
-                                            components, mapper, nullptr, modifiers,
-                                            modifierLocations, {}, {}, type,
-                                            /*TypeIsImplicit=*/false, location));
+    clauses_.push_back(mapOfExpression(context, item, mapper, type, modifier));
   }
 
   const OMPTargetUpdateDirective &update_;
@@ -167,8 +148,9 @@ Expr *iteratorsOf(const OMPClause *clause) {
 }
 
 void generateUpdate(FunctionGenerator &generator, const OMPTargetUpdateDirective &update) {
-  const bool isMended = (hasShapes<OMPToClause>(update) || hasShapes<OMPFromClause>(update)) &&
-                        llvm::none_of(update.clauses(), iteratorsOf) && updateShapes.isOn();
+  const bool isMended =
+      (needsSpelling<OMPToClause>(update) || needsSpelling<OMPFromClause>(update)) &&
+      llvm::none_of(update.clauses(), iteratorsOf) && updateShapes.isOn();
   generateUpdateInClang(generator, isMended ? *withShapesSpelledOut(update) : update);
 }
 

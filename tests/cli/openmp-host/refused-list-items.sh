@@ -15,3 +15,13 @@ prints "rows.c:3" "cannot update a section of each pointer"
 sed -i 's/update to(.*/enter data map(iterator(i = 0 : n), to : rows[i][0 : 8])/' rows.c
 fails opencuda --offload-arch=sm_90 -fopenmp-version=52 -c rows.c
 prints "rows.c:3" "an iterator in a map clause is not supported"
+
+cat >call.cpp <<'EOF'
+struct Point { int x; } &find();
+void use() {
+#pragma omp target map(find().x)
+  {}
+}
+EOF
+fails opencuda --offload-arch=sm_90 -c call.cpp
+prints "call.cpp:3" "expected addressable lvalue"

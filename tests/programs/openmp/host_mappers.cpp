@@ -109,7 +109,77 @@ template <typename Element> static void stridedUpdate(int step) {
   CHECK(items[0] == 6 && items[1] == 5 && items[2] == 0 && items[3] == 5);
 }
 
+static void eachItemHasItsOwnMapper() {
+  int items[1] = {};
+  Vector vector = {1, items};
+  struct {
+    long first, second;
+  } plain = {1, 2};
+#pragma omp target teams distribute map(plain.first, plain.second, vector)
+  for (int i = 0; i < 1; ++i)
+    vector.items[i] = plain.first + plain.second;
+  CHECK_EQ(items[0], 3);
+#pragma omp target data map(plain.first, vector, plain.second)
+  {
+    items[0] = 4;
+#pragma omp target update to(plain.first, vector, plain.second)
+    items[0] = 0;
+  }
+  CHECK_EQ(items[0], 4);
+}
+
+struct Holder {
+  int tag;
+  Vector inner;
+  Vector &last() { return inner; }
+};
+
+struct Table {
+  unsigned tag : 4;
+  Vector cells[2][2];
+  Vector &last() { return cells[1][1]; }
+};
+
+struct Tagged : Vector {
+  int tag;
+  Vector &last() { return *this; }
+};
+
+template <typename Whole> static int &firstOf(Whole &whole) { return whole.last().items[0]; }
+
+template <typename Whole> static void partsHaveTheirMappers() {
+  int items[1] = {1};
+  Whole one = {}, grid[2][2] = {};
+  one.last() = {1, items};
+  one.tag = 2;
+#pragma omp target
+  firstOf(one) += one.tag++;
+  CHECK(items[0] == 3 && one.tag == 3 && one.last().items == items);
+
+#pragma omp target data map(to : one)
+  {
+    items[0] = 4;
+#pragma omp target update to(one)
+#pragma omp target
+    ++firstOf(one);
+#pragma omp target update from(one)
+  }
+  CHECK_EQ(items[0], 5);
+
+  grid[1][1] = one;
+#pragma omp target map(grid)
+  firstOf(grid[1][1]) += grid[1][1].tag;
+#pragma omp target map(grid[0 : 2][0 : 2])
+  firstOf(grid[1][1]) += grid[1][1].tag;
+  CHECK_EQ(items[0], 11);
+  CHECK(!isMapped(items) && !isMapped(&one) && !isMapped(grid[1]));
+}
+
 int main() {
+  eachItemHasItsOwnMapper();
+  partsHaveTheirMappers<Holder>();
+  partsHaveTheirMappers<Table>();
+  partsHaveTheirMappers<Tagged>();
   modifiersReachTheComponents();
   longArray();
   stridedUpdate<Vector>(2);
