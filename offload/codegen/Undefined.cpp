@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
@@ -50,10 +51,12 @@ bool isLibraryFunction(StringRef name) {
 }
 
 StringRef advice(StringRef name, image::Model model) {
-  if (isLibraryFunction(name))
-    return "this library function exists only on the host";
+  if (isLibraryFunction(name) || name == "__errno_location" || name == "stdin")
+    return "this part of the library exists only on the host";
   if (name.starts_with("__kmpc_") || name.starts_with("__tgt_") || name.starts_with("omp"))
     return "this OpenMP construct or routine is not available inside a target region";
+  if (name == "__mulxc3" || name == "__divxc3")
+    return "a complex long double cannot be multiplied or divided in device code";
   if (name.starts_with("__nv_"))
     return "the device math library does not have it";
   if (model == image::Model::OpenMP)
@@ -84,6 +87,9 @@ std::string placeOf(const Instruction &instruction) {
   };
   std::string outermost = readableName(*instruction.getFunction());
   const DILocation *place = instruction.getDebugLoc();
+  // The one jump that serves all of a function's computed gotos has no line of its own.
+  for (const BasicBlock *source : predecessors(instruction.getParent()))
+    place = place ? place : source->getTerminator()->getDebugLoc().get();
   if (!place)
     return outermost;
   std::string text;

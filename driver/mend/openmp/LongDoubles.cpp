@@ -3,13 +3,28 @@
 // Test: tests/programs/openmp/long_double.cpp
 #include "driver/mend/Mend.h"
 
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
 
 namespace opencuda::mend {
 
 using namespace clang;
 
-extern const Mend longDoubles = {};
+namespace {
+
+/// Most of Clang asks the host for the type's format, but `++` and `--` ask the device.
+Consumer useHostFormat(CompilerInstance &compiler) {
+  if (const TargetInfo *host = compiler.getAuxTarget();
+      host && compiler.getLangOpts().OpenMPIsTargetDevice)
+    compiler.getTarget().LongDoubleFormat = host->LongDoubleFormat;
+  return nullptr;
+}
+
+} // namespace
+
+extern const Mend longDoubles = {.watch = useHostFormat};
 
 REPLACE_IN_CLANG(
     checkType, &Sema::checkTypeSupport,

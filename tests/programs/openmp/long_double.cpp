@@ -97,6 +97,19 @@ void constructsTakeIt() {
 #pragma omp atomic
     counted += step;
   }
+  long double counts[3] = {0, 0, 0};
+#pragma omp target parallel for map(counts)
+  for (int i = 0; i < 40; ++i) {
+    long double next = i * step;
+    ++next;
+#pragma omp atomic compare
+    counts[0] = counts[0] < next ? next : counts[0];
+#pragma omp atomic compare
+    counts[1] = counts[1] == 0.0L ? step : counts[1];
+#pragma omp atomic
+    counts[2]--;
+  }
+  CHECK(counts[0] == 39 * step + 1 && counts[1] == step && counts[2] == -40);
   CHECK(sum == 300 * step && counted == sum && last == 299 * step);
 }
 
