@@ -5,8 +5,10 @@ using namespace opencuda::device;
 
 namespace {
 
+constexpr size_t wordBytes = sizeof(int32_t);
+
 template <typename T> T shuffleDown(uint64_t mask, T value, uint32_t distance, int width) {
-  int32_t words[sizeof(T) / sizeof(int32_t)];
+  int32_t words[sizeof(T) / wordBytes];
   __builtin_memcpy(words, &value, sizeof value);
   for (int32_t &word : words)
     word = gpu::shuffleDownAmong(mask, word, distance, width);

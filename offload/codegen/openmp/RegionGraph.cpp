@@ -217,7 +217,9 @@ Value *bytesOf(AllocaInst &variable, IRBuilderBase &builder) {
 
 Constant *reserveInSharedMemory(Module &module, uint64_t bytes, Align alignment,
                                 const Twine &name) {
-  Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), std::max<uint64_t>(bytes, 1));
+  // The back end may widen a read as far as the alignment allows.
+  bytes = alignTo(std::max<uint64_t>(bytes, 1), alignment);
+  Type *type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
   auto *variable =
       new GlobalVariable(module, type, false, GlobalValue::InternalLinkage, UndefValue::get(type),
                          name, nullptr, GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);

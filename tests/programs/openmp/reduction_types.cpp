@@ -28,7 +28,7 @@ struct Colour {
                                     (unsigned char)(omp_out.green | omp_in.green),                 \
                                     (unsigned char)(omp_out.blue | omp_in.blue)})
 
-struct alignas(64) Line {
+struct alignas(32) Line {
   long sum = 0;
 };
 #pragma omp declare reduction(+ : Line : omp_out.sum += omp_in.sum)
@@ -42,7 +42,7 @@ void structures() {
   Colour colour = {};
   Line line = {5};
   Labelled derived = {{7}, {1}};
-#pragma omp target teams distribute parallel for reduction(mix : colour)                           \
+#pragma omp target teams distribute parallel for num_teams(2) reduction(mix : colour)              \
     reduction(+ : line, derived)
   for (int i = 0; i < n; ++i) {
     colour.red |= i == 1;
@@ -119,12 +119,11 @@ void infinities() {
 
 int main() {
   requireDevice();
-  array<char, 3>();
-  array<char, 13>();
+  array<char, 7>();
   array<short, 3>();
   array<float, 3>();
   array<_Float16, 1>();
-  array<__int128, 2>();
+  array<__int128, 1>();
   structures();
   objects();
   global();

@@ -1,6 +1,6 @@
 // What a team has one of is built once, keeps its alignment, and is reached by all its threads.
-// flags: -O0 -fopenmp-version=60 -Wno-openmp-mapping
-// flags: -O2 -fopenmp-version=60 -Wno-openmp-mapping
+// flags: -O0 -fopenmp-version=60 -Wno-openmp-mapping -Wno-vla-cxx-extension
+// flags: -O2 -fopenmp-version=60 -Wno-openmp-mapping -Wno-vla-cxx-extension
 #include "on_device.h"
 
 #include <stdint.h>
@@ -89,6 +89,16 @@ void alignmentsHold(int length) {
       offsets |= offsetIn(256, &page);
   }
   CHECK_EQ(offsets, 0);
+
+  alignas(128) char few[3] = {}, more[3] = {};
+#pragma omp target teams num_teams(1) reduction(| : few, more)
+  {
+#pragma omp parallel for
+    for (int i = 0; i < 3; ++i)
+      few[i] = more[i] = 0;
+    few[0] = offsetIn(128, few) | offsetIn(128, more);
+  }
+  CHECK_EQ(few[0], 0);
 }
 
 void addressesAsNumbers(int slot) {
