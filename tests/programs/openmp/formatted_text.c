@@ -106,6 +106,47 @@ static void helpersMatchHost(void) {
   }
 }
 
+static void parseReal(const char *number, char text[room]) {
+  char *end;
+  const double parsed = strtod(number, &end);
+  snprintf(text, room, "%a %a [%s]", parsed, strtof(number, NULL), end);
+}
+
+static void realsAreParsedAsOnHost(void) {
+  enum { numberCount = 20 };
+  char numbers[numberCount][28] = {" -0.1x",
+                                   "1e23",
+                                   "9007199254740993",
+                                   "9007199254740995",
+                                   "9007199254740993.00001",
+                                   "2.47e-324",
+                                   "2.48e-324",
+                                   "1.7976931348623159e308",
+                                   "000.00125e+3e",
+                                   "5.",
+                                   ".5e",
+                                   "-.",
+                                   "-0",
+                                   "0e999999999999",
+                                   "1e-99999999999999999999",
+                                   "0x1.8p-1074",
+                                   "-0X.Cap3",
+                                   "0xg",
+                                   "-Infinit",
+                                   "nan(1)?"};
+  char onDevice[numberCount][room];
+#pragma omp target parallel for map(from : onDevice)
+  for (int i = 0; i < numberCount; ++i)
+    parseReal(numbers[i], onDevice[i]);
+  for (int i = 0; i < numberCount; ++i) {
+    char onHost[room];
+    parseReal(numbers[i], onHost);
+    if (strcmp(onDevice[i], onHost) != 0)
+      fprintf(stderr, "%s gives %s, not %s\n", numbers[i], onDevice[i], onHost);
+    CHECK(strcmp(onDevice[i], onHost) == 0);
+  }
+}
+
 static void randomNumbersFollowTheSeed(void) {
   int draws[3];
 #pragma omp target map(from : draws)
@@ -123,5 +164,6 @@ int main(void) {
   requireDevice();
   formatsMatchHost();
   helpersMatchHost();
+  realsAreParsedAsOnHost();
   randomNumbersFollowTheSeed();
 }
