@@ -37,8 +37,10 @@ static void setAll(int value) {
 }
 
 template <typename T> static T sumAfterUpdate() {
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp target update to(unnamed, constructed, inlined, Holder<T>::member, templated<T>)
 #pragma omp target update to(pair.first, pair.second)
+#endif
   T result = 0;
 #pragma omp target map(from : result)
   result = sum();
@@ -62,7 +64,7 @@ int main() {
 
 #pragma omp target
   unnamed = constructed.value = 8;
-#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
+#ifdef __OPENCUDA__
 #pragma omp target update from(unnamed, constructed.value)
 #endif
   CHECK_EQ(unnamed + constructed.value, 16);
