@@ -38,6 +38,14 @@ Error runStep(const step::GeneratePtx &generate) {
   return ptx ? writeFile(generate.output, *ptx) : ptx.takeError();
 }
 
+Error runStep(const step::TryPtx &attempt) {
+  auto ptx = codegen::generatePtx(attempt.generate.options);
+  if (ptx)
+    return writeFile(attempt.generate.output, *ptx);
+  warn(attempt.warning + toString(ptx.takeError()));
+  return Error::success();
+}
+
 Error runStep(const step::PackFatbin &pack) {
   std::deque<std::string> contents;
   std::vector<image::Image> images;

@@ -16,7 +16,6 @@ inline constexpr char end = '\3';
 
 llvm::Error runStep(const step::Parse &parse);
 llvm::Error runStep(const step::RunClang &run);
-llvm::Error runStep(const step::TryPtx &attempt);
 llvm::Error runStep(const step::WriteDependencies &write);
 
 /// The standard and toolkit headers that a source includes before anything else.

@@ -152,7 +152,8 @@ private:
       const llvm::StringRef stem = llvm::StringRef(pass.output).rsplit('.').first;
       ClangLine line = pass.line;
       line.removeWithValue("-mllvm").setAction("-E").add(
-          {"-w", "-o", stem.str() + (source_.language == Language::C ? ".i" : ".ii")});
+          {"-w", "-disable-pragma-debug-crash", "-o",
+           stem.str() + (source_.language == Language::C ? ".i" : ".ii")});
       job.steps.emplace_back(step::RunClang{line});
     }
     job.steps.emplace_back(std::move(pass));

@@ -50,7 +50,7 @@ void checkInstallation(Checks &checks) {
   checks.push_back(
       checkFiles("OpenCUDA", productVersion(), installation.runtimeFolder,
                  {"libopencuda-loader.so.1", "libopencuda-cudart.so.1", "libopencuda-omp.so.1",
-                  "libopencuda-vgpu.so.1", "cu-include", "own-toolkit"},
+                  "libopencuda-vgpu.so.1", "cu-include", "omp-include", "own-toolkit"},
                  "install again, and keep bin and lib side by side"));
   checks.push_back(checkFiles("LLVM", LLVM_VERSION_STRING, installation.llvmFolder,
                               {"bin/clang", "bin/ld.lld", "lib/libomp.so", "lib/libomptarget.so"},
