@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <tuple>
 
 namespace opencuda::openmp {
 namespace {
@@ -35,19 +34,18 @@ char *baseOfData(const MapItem &item) {
   return item.has(MapList::pointeeFlag) ? *reinterpret_cast<char **>(item.base) : item.base;
 }
 
-/// Has the kernel OR zero into a word atomically, which fails where a store would fault.
+/// Asks Linux, with two futex operations that change nothing: one ORs zero into the word
+/// atomically, and the other only reads it.
 bool isReadOnly(const char *address) {
   const std::uintptr_t word = reinterpret_cast<std::uintptr_t>(address) & -sizeof(std::uint32_t);
   std::uint32_t unwatched = 0;
+  const auto faults = [](long result) { return result < 0 && errno == EFAULT; };
   const int savedError = errno;
-  const bool faults = syscall(SYS_futex, &unwatched, FUTEX_WAKE_OP_PRIVATE, 0, nullptr, word,
-                              FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) < 0 &&
-                      errno == EFAULT;
+  const bool answer = faults(syscall(SYS_futex, &unwatched, FUTEX_WAKE_OP_PRIVATE, 0, nullptr, word,
+                              FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0))) &&
+      !faults(syscall(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, nullptr, &unwatched, 0));
   errno = savedError;
-  // An address that cannot be read either is the program's mistake, which is not to be hidden.
-  if (faults)
-    std::ignore = char(*static_cast<const volatile char *>(address));
-  return faults;
+  return answer;
 }
 
 class Planner {

@@ -25,3 +25,18 @@ void use() {
 EOF
 fails opencuda --offload-arch=sm_90 -c call.cpp
 prints "call.cpp:3" "expected addressable lvalue"
+
+cat >operator.cpp <<'EOF'
+struct Row { int *items; };
+struct Rows { Row &operator[](int); Row *operator->(); };
+struct Sizes { int operator[](int); };
+template <typename T> void use(T rows, Row row, Sizes sizes) {
+#pragma omp target enter data map(to : row.items[sizes[0] : sizes[1]])
+#pragma omp target enter data map(to : rows->items[0 : 4])
+#pragma omp target update to(row, rows[1].items[0 : 4])
+}
+template void use(Rows, Row, Sizes);
+EOF
+fails opencuda --offload-arch=sm_90 -c operator.cpp
+prints operator.cpp:6 operator.cpp:7 "cannot start from an overloaded operator"
+omits operator.cpp:5

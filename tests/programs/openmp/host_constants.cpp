@@ -22,8 +22,8 @@ struct View {
   int index;
 };
 
-template <typename Element> static int read(const Element *items, int index) {
-  int value = 0;
+template <typename Element> static Element read(const Element *items, int index) {
+  Element value = 0;
 #pragma omp target data map(items[0 : index + 1])
 #pragma omp target map(from : value)
   value = items[index];
