@@ -41,8 +41,9 @@ bool isReadOnly(const char *address) {
   std::uint32_t unwatched = 0;
   const auto faults = [](long result) { return result < 0 && errno == EFAULT; };
   const int savedError = errno;
-  const bool answer = faults(syscall(SYS_futex, &unwatched, FUTEX_WAKE_OP_PRIVATE, 0, nullptr, word,
-                              FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0))) &&
+  const bool answer =
+      faults(syscall(SYS_futex, &unwatched, FUTEX_WAKE_OP_PRIVATE, 0, nullptr, word,
+                     FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0))) &&
       !faults(syscall(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, nullptr, &unwatched, 0));
   errno = savedError;
   return answer;

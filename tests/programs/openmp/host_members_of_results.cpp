@@ -15,7 +15,9 @@ struct Line {
 static Point mirrored(Point point) { return {point.y, point.x}; }
 
 template <typename Shape> static void stretch(Shape &shape, int factor) {
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp target teams distribute parallel for
+#endif
   for (int i = 0; i < 2; ++i)
     shape.at(i).x *= factor;
 }
@@ -27,7 +29,9 @@ int main(int argc, char **) {
 
   Point first = {5, 6}, second = {7, 8}, *pointer = &first;
   int sum = 0, scratch = 1;
+#ifdef __OPENCUDA__
 #pragma omp target map(sum, pointer[0 : 1])
+#endif
   sum = mirrored(second).x + Point{++scratch, 0}.x + (argc > 0 ? line.ends[0] : second).y +
         (&pointer[0])->y;
   CHECK_EQ(sum, 8 + 2 + 2 + 6);

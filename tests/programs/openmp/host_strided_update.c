@@ -37,10 +37,12 @@ static void runTimeShapes(int n) {
   checkUpdated((struct Range){2, 3, 1}, (struct Range){0, columns, 1});
 #pragma omp target update from(grid[0 : n - 3][0 : n])
   checkUpdated((struct Range){0, 0, 1}, (struct Range){0, 0, 1});
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp target update from(grid[n + 1 : ])
   checkUpdated((struct Range){4, 3, 1}, (struct Range){0, columns, 1});
 #pragma omp target update from(grid[1][2 : /*to the end*/ : n])
   checkUpdated((struct Range){1, 1, 1}, (struct Range){2, 4, 3});
+#endif
 
   int *row = grid[2], *same = row, *last = row + 8, *pointers[] = {grid[0], grid[5]};
   const unsigned char step = n;
