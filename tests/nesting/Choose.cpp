@@ -260,7 +260,9 @@ private:
   }
 
   Map chooseMap() {
-    return {.to = !random_.oneIn(4), .from = !variable_.isConstant && !random_.oneIn(4)};
+    // An object that is only allocated was never constructed.
+    return {.to = !random_.oneIn(4) || variable_.type->family == Family::Object,
+            .from = !variable_.isConstant && !random_.oneIn(4)};
   }
 
   Motion chooseMotion() {

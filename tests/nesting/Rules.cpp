@@ -88,8 +88,9 @@ bool isValidSharing(const Region &region, const Variable &variable, int level) {
     return true;
   if (variable.home == Home::Field && level < region.firstOrphan)
     return false;
+  // OpenCUDA refuses to reduce across teams outside the function that starts them.
   if (sharing == Reduction)
-    return true;
+    return level != region.firstOrphan || !region.levels[level].directive.has(TeamsLoop);
   if (region.isPointerAt(variable, level))
     return sharing == Firstprivate;
   if (variable.usedRows < variable.rows || (variable.isConstant && sharing != Firstprivate))
@@ -118,8 +119,9 @@ bool isValidMapping(const Region &region, const Variable &variable) {
     return variable.isPresent() && sharing <= Shared && variable.firstRow == 0 &&
            variable.home != Home::Field && !isDeclared &&
            (variable.isPointer || variable.usedRows == variable.rows);
+  // The versions of OpenMP differ on whether a map clause overrides the tofrom that is implied.
   if (variable.map)
-    return !isPrivate;
+    return !isPrivate && (sharing < Lastprivate || (variable.map->to && variable.map->from));
   // These would be mapped with more than what is present, or not at all.
   if (variable.isPointer)
     return !isPart && !isPrivate &&

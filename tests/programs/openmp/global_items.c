@@ -1,0 +1,88 @@
+// Global, static and linked variables, and scalars of odd sizes, work in the clauses of a region.
+// flags: -O0
+// flags: -O2
+#include "on_device.h"
+
+int flag, last, sum, start = 4;
+float cells[4];
+#pragma omp declare target link(flag, last, sum, start, cells)
+
+static long sums[3];
+
+#pragma omp declare target
+int resident = 1;
+static int readFlag(void) { return flag; }
+#pragma omp end declare target
+
+static void linkedVariables(void) {
+  int seen = 0;
+#pragma omp target teams num_teams(1) shared(flag) map(seen)
+  {
+    flag = 5;
+    seen = readFlag();
+  }
+  CHECK_EQ(flag, 5);
+  CHECK_EQ(seen, 5);
+
+#pragma omp target teams distribute lastprivate(last) firstprivate(start)
+  for (int i = 0; i < 8; ++i)
+    last = start + i;
+  CHECK_EQ(last, 11);
+
+#pragma omp target
+#pragma omp parallel for reduction(+ : sum)
+  for (int i = 0; i < 8; ++i)
+    sum += i;
+  CHECK_EQ(sum, 28);
+
+#pragma omp target teams distribute parallel for reduction(+ : cells[2 : 2])
+  for (int i = 0; i < 8; ++i)
+    cells[3] += 1;
+  CHECK_EQ(cells[3], 8);
+
+#pragma omp target parallel num_threads(1) shared(cells)
+  cells[0] += 1;
+  CHECK_EQ(cells[0], 1);
+}
+
+static void sections(void) {
+  static int counts[4] = {1, 1, 1, 1};
+#pragma omp target teams distribute parallel for reduction(+ : sums[0 : 3], counts[1 : 2])
+  for (int i = 0; i < 300; ++i) {
+    sums[i % 3] += 1;
+    counts[2] += 2;
+  }
+  CHECK_EQ(sums[2], 100);
+  CHECK_EQ(counts[2], 601);
+}
+
+static void smallComplex(void) {
+  float _Complex z = __builtin_complex(2.0f, 3.0f);
+  float parts[2][5];
+#pragma omp target teams distribute map(from : parts)
+  for (int i = 0; i < 2; ++i)
+#pragma omp parallel for firstprivate(z)
+    for (int j = 0; j < 5; ++j)
+      parts[i][j] = i ? __imag__ z : __real__ z;
+  CHECK_EQ(parts[0][4], 2);
+  CHECK_EQ(parts[1][4], 3);
+}
+
+static void sharedItems(void) {
+  __int128 wide = 1;
+  int table[2] = {1, 1};
+#pragma omp target teams num_teams(1) shared(wide, table, resident) defaultmap(to : aggregate)
+  wide = table[1] = ++resident;
+#pragma omp target update from(resident)
+  CHECK_EQ(wide, 1);
+  CHECK_EQ(table[1], 1);
+  CHECK_EQ(resident, 2);
+}
+
+int main(void) {
+  requireDevice();
+  linkedVariables();
+  sections();
+  smallComplex();
+  sharedItems();
+}
