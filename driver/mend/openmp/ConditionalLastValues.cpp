@@ -4,11 +4,14 @@
 //   thread keeps its latest one, and the threads compare them at the end.
 // Test: tests/programs/openmp/conditional_last_values.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
 
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -21,7 +24,7 @@ using namespace llvm;
 // assignment plus one, or zero if there was none. The value starts at an aligned place after that.
 constexpr uint64_t wordBytes = 8;
 constexpr uint64_t valueOffset = 16;
-constexpr uint64_t recordBytes = valueOffset + sizeof(long double[2]);
+constexpr uint64_t recordBytes = valueOffset + 2 * wordBytes;
 constexpr Align recordAlignment = Align::Constant<16>();
 
 AllocaInst *reserveRecord(Function &function) {
@@ -182,7 +185,34 @@ void keepPerThread(Function &function, GlobalVariable &iteration, GlobalVariable
       access->replaceUsesOfWith(&value, myValue);
 }
 
+/// Whether code may store to the value in Clang's private structure, whose second field is a flag.
+bool mayBeAssigned(const Value &place) {
+  return any_of(place.users(), [](const User *user) {
+    if (const auto *field = dyn_cast<GetElementPtrInst>(user))
+      return field->hasAllZeroIndices() && mayBeAssigned(*field);
+    return isa<AddrSpaceCastInst>(user) ? mayBeAssigned(*user) : !isa<LoadInst>(user);
+  });
+}
+
+/// With no assignment in the code there are no globals, and Clang copies out what was never set.
+void keepUnassignedOriginals(Function &function) {
+  for (Instruction &instruction : function.getEntryBlock()) {
+    auto *variable = dyn_cast<AllocaInst>(&instruction);
+    auto *type = variable ? dyn_cast<StructType>(variable->getAllocatedType()) : nullptr;
+    if (!type || type->isLiteral() ||
+        !type->getName().starts_with("struct.lasprivate.conditional") || mayBeAssigned(*variable))
+      continue;
+    for (Instruction &other : make_early_inc_range(instructions(function)))
+      if (auto *copy = dyn_cast<StoreInst>(&other);
+          copy && isLoadedFrom(variable, copy->getValueOperand()))
+        copy->eraseFromParent();
+  }
+}
+
 void replaceGlobals(Module &module) {
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      keepUnassignedOriginals(function);
   const bool isDevice = module.getTargetTriple().isNVPTX();
   for (GlobalVariable &iteration : module.globals()) {
     // The device's names have other separators.
@@ -205,5 +235,19 @@ void replaceGlobals(Module &module) {
 } // namespace
 
 extern const Mend conditionalLastValues = {.finish = replaceGlobals};
+
+/// Clang does not notice assignments to a complex variable.
+void refuseUntrackedAssignments(const Directive &directive) {
+  clang::DiagnosticsEngine &diagnostics = directive.sema.SemaRef.Diags;
+  for (const auto *clause : directive.clauses<clang::OMPLastprivateClause>())
+    for (const clang::Expr *item : clause->varlist())
+      if (clause->getKind() == clang::OMPC_LASTPRIVATE_conditional &&
+          item->getType()->isAnyComplexType() && conditionalLastValues.isOn())
+        diagnostics.Report(
+            item->getExprLoc(),
+            diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                        "a complex variable in 'lastprivate(conditional:)' is not "
+                                        "supported; use one variable for each part"));
+}
 
 } // namespace opencuda::mend

@@ -176,6 +176,7 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
   Directive &directive = open.back();
   directive.written.assign(clauses);
   keepChunksInOrder(directive);
+  refuseUntrackedAssignments(directive);
   StmtResult result = dropCancellation(directive);
   if (result.isUnset())
     result = makeTeamsLoop(directive, body, end);

@@ -27,6 +27,8 @@ struct Directive {
   llvm::SmallVector<std::pair<clang::VarDecl *, clang::BindingDecl *>, 0> standIns = {};
   /// Those that `uses_allocators` makes from traits.
   llvm::SmallVector<const clang::ValueDecl *, 0> allocators = {};
+  /// For `teams`, the reductions of the `loop` constructs that bind to it.
+  llvm::SmallVector<clang::OMPReductionClause *, 0> loopReductions = {};
 
   template <typename Clause> auto clauses() const {
     return llvm::map_range(llvm::make_filter_range(written, llvm::IsaPred<Clause>),
@@ -57,6 +59,7 @@ bool openLoopInTeams(Directive &directive, clang::Scope *scope);
 // After the body:
 void mapReducedMembers(Directive &directive);
 void keepChunksInOrder(Directive &directive);
+void refuseUntrackedAssignments(const Directive &directive);
 // In place of Clang's making of the statement, unless they return an unset result:
 clang::StmtResult dropCancellation(Directive &directive);
 clang::StmtResult makeTeamsLoop(Directive &directive, clang::Stmt *body, clang::SourceLocation end);

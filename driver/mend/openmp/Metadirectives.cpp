@@ -1,7 +1,8 @@
 // Clang: lets each pass choose its own variant of a metadirective in a target region, so the host
 //   launches the kernel with the shape and the arguments of another one. It also never matches a
-//   `construct` selector.
+//   `construct` selector, and takes a condition that is not constant for false.
 // Right: both passes choose for the GPU there, and know the constructs around the metadirective.
+//   Such a condition is an error.
 // Test: tests/cli/openmp-device/loops-fill-the-gpu.sh
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Directive.h"
@@ -57,6 +58,26 @@ void makeContext(TargetOMPContext &context, ASTContext &tree, std::function<void
   if (const Directive *directive = currentDirective();
       directive && !caller && constructs.empty() && metadirectives.isOn())
     addConstructs(context, *directive);
+}
+
+REPLACE_IN_CLANG(readSelectors, &OMPTraitInfo::getAsVariantMatchInfo,
+                 "_ZNK5clang12OMPTraitInfo21getAsVariantMatchInfoERNS_10ASTContextERN4llvm3omp16VariantMatchInfoE");
+
+/// Clang has already refused such a condition in `declare variant`.
+void readSelectors(const OMPTraitInfo &traits, ASTContext &tree, VariantMatchInfo &match) {
+  for (const OMPTraitSet &set : traits.Sets)
+    for (const OMPTraitSelector &selector : set.Selectors)
+      if (const Expr *condition = selector.ScoreOrCondition;
+          selector.Kind == TraitSelector::user_condition && condition &&
+          (condition->isValueDependent() || !condition->isIntegerConstantExpr(tree)) &&
+          metadirectives.isOn()) {
+        DiagnosticsEngine &diagnostics = tree.getDiagnostics();
+        diagnostics.Report(condition->getExprLoc(),
+                           diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
+                               "a condition that depends on a variable or a template parameter is not supported in a metadirective; use an 'if' statement"));
+        return;
+      }
+  readSelectorsInClang(traits, tree, match);
 }
 
 } // namespace opencuda::mend

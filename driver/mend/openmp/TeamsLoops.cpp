@@ -108,45 +108,79 @@ const ValueDecl *originalOf(const Expr *item) {
   return standIn && standIn->hasInit() ? variableOf(standIn->getInit()) : variable;
 }
 
-bool eachTeamHasItsOwn(const Expr *item, const Directive &teams) {
-  const ValueDecl *variable = originalOf(item);
-  if (isa_and_nonnull<VarDecl>(variable) && !variable->getDeclContext()->Encloses(teams.context))
-    return true;
-  // A section of a private pointer is still the one array.
-  const bool isPointee = !isa<DeclRefExpr>(item->IgnoreParenImpCasts()) && variable &&
-                         variable->getType().getNonReferenceType()->isPointerType();
-  const auto lists = [&](const auto &clauses) {
-    return llvm::any_of(clauses, [&](OMPClause *clause) {
-      return (isa<OMPReductionClause>(clause) ||
-              (!isPointee && isa<OMPPrivateClause, OMPFirstprivateClause>(clause))) &&
-             llvm::any_of(clause->children(),
-                          [&](Stmt *other) { return originalOf(cast<Expr>(other)) == variable; });
-    });
-  };
-  return lists(teams.written) || lists(teams.added);
+bool isDeclaredIn(const Directive &teams, const ValueDecl *variable) {
+  return isa_and_nonnull<VarDecl>(variable) && variable->getDeclContext() != teams.context &&
+         teams.context->Encloses(variable->getDeclContext());
 }
 
-/// Nothing in a teams region can wait for the result, so the teams may combine theirs at its end.
-void reduceOverTeams(OMPReductionClause &clause, Directive &teams) {
-  for (auto [item, copy, left, right, operation] :
-       llvm::zip(clause.varlist(), clause.privates(), clause.lhs_exprs(), clause.rhs_exprs(),
-                 clause.reduction_ops())) {
-    if (eachTeamHasItsOwn(item, teams))
-      continue;
-    if (isa<OMPCapturedExprDecl>(variableOf(item))) {
-      DiagnosticsEngine &diagnostics = teams.sema.SemaRef.Diags;
-      diagnostics.Report(item->getExprLoc(),
-                         diagnostics.getCustomDiagID(
-                             DiagnosticsEngine::Error,
-                             "a reduction on a data member over all teams must be on 'teams' too"));
-      continue;
+template <typename... Clauses>
+bool isListed(const ValueDecl *variable, ArrayRef<OMPClause *> clauses) {
+  return llvm::any_of(clauses, [&](OMPClause *clause) {
+    return isa<Clauses...>(clause) && llvm::any_of(clause->children(), [&](Stmt *item) {
+             return originalOf(cast<Expr>(item)) == variable;
+           });
+  });
+}
+
+bool eachTeamHasItsOwn(const Expr *item, const Directive &teams) {
+  const ValueDecl *variable = originalOf(item);
+  if (isListed<OMPReductionClause>(variable, teams.written))
+    return true;
+  // What a team's own pointer or reference leads to may be common to all.
+  if (!variable || variable->getType().getNonReferenceType()->isPointerType())
+    return false;
+  return isListed<OMPPrivateClause, OMPFirstprivateClause>(variable, teams.written) ||
+         (isDeclaredIn(teams, variable) && !variable->getType()->isReferenceType());
+}
+
+/// Clang's reference to a data member is one of the names that are declared inside.
+bool canBeNamedOnTeams(const Expr *item, const Directive &teams) {
+  return !contains(item, [&](const Stmt &code) {
+    const auto *name = dyn_cast<DeclRefExpr>(&code);
+    return name && !name->isNonOdrUse() && isDeclaredIn(teams, name->getDecl());
+  });
+}
+
+/// Clauses for `teams` that finish the reductions of its loops. Nothing in a teams region can wait
+/// for such a result, so the teams may combine theirs at its end.
+llvm::SmallVector<OMPClause *> reductionsOverTeams(const Directive &teams) {
+  llvm::SmallVector<OMPClause *> clauses;
+  for (OMPReductionClause *clause : teams.loopReductions)
+    for (auto [item, copy, left, right, operation] :
+         llvm::zip(clause->varlist(), clause->privates(), clause->lhs_exprs(), clause->rhs_exprs(),
+                   clause->reduction_ops())) {
+      if (eachTeamHasItsOwn(item, teams) || isListed<OMPReductionClause>(originalOf(item), clauses))
+        continue;
+      if (!canBeNamedOnTeams(item, teams)) {
+        DiagnosticsEngine &diagnostics = teams.sema.SemaRef.Diags;
+        diagnostics.Report(
+            item->getExprLoc(),
+            diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
+                                        "a reduction over all teams that names a data member, or a "
+                                        "variable of the teams region, must be on 'teams' too"));
+        continue;
+      }
+      clauses.push_back(OMPReductionClause::Create(
+          teams.sema.getASTContext(), clause->getBeginLoc(), clause->getLParenLoc(), {},
+          clause->getColonLoc(), clause->getEndLoc(), OMPC_REDUCTION_unknown, item,
+          clause->getQualifierLoc(), clause->getNameInfo(), copy, left, right, operation, {}, {},
+          {}, nullptr, nullptr, /*IsPrivateVarReduction=*/false,
+          clause->getOriginalSharingModifier()));
     }
-    teams.added.push_back(OMPReductionClause::Create(
-        teams.sema.getASTContext(), clause.getBeginLoc(), clause.getLParenLoc(), {},
-        clause.getColonLoc(), clause.getEndLoc(), OMPC_REDUCTION_unknown, item,
-        clause.getQualifierLoc(), clause.getNameInfo(), copy, left, right, operation, {}, {}, {},
-        nullptr, nullptr, /*IsPrivateVarReduction=*/false, clause.getOriginalSharingModifier()));
-  }
+  return clauses;
+}
+
+/// Clang would derive maps from the new clauses, so empty ones keep their places until it is done.
+StmtResult makeTeamsThatReduce(Directive &teams, Stmt *body, SourceLocation end) {
+  llvm::SmallVector<OMPClause *> reductions = reductionsOverTeams(teams);
+  OMPClause *gap = OMPSharedClause::CreateEmpty(teams.sema.getASTContext(), 0);
+  teams.added.append(reductions.size(), gap);
+  const StmtResult made = makeAs(teams.kind, teams, body, end);
+  if (made.isUsable())
+    for (OMPClause *const &clause : cast<OMPExecutableDirective>(made.get())->clauses())
+      if (clause == gap)
+        const_cast<OMPClause *&>(clause) = reductions.pop_back_val();
+  return made;
 }
 
 } // namespace
@@ -170,6 +204,8 @@ bool openLoopInTeams(Directive &directive, Scope *scope) {
 StmtResult makeTeamsLoop(Directive &directive, Stmt *body, SourceLocation end) {
   if (!body || !teamsLoops.isOn())
     return StmtEmpty();
+  if (!directive.loopReductions.empty())
+    return makeTeamsThatReduce(directive, body, end);
   bindToThreadInIteration(directive);
   const OpenMPDirectiveKind kind = withAllThreads(directive);
   if (kind == OMPD_unknown)
@@ -185,12 +221,10 @@ StmtResult makeTeamsLoop(Directive &directive, Stmt *body, SourceLocation end) {
                                                                 directive.location, end, unused);
   }
   if (!isCombined && !reductions.empty()) {
+    // Clang refuses it where the teams construct is in another function.
     if (!directive.parent)
-      return directive.sema.Diag((*reductions.begin())->getBeginLoc(),
-                                 diag::err_omp_loop_reduction_clause),
-             StmtError();
-    for (OMPReductionClause *clause : reductions)
-      reduceOverTeams(*clause, *directive.parent);
+      return StmtEmpty();
+    llvm::append_range(directive.parent->loopReductions, reductions);
   }
 
   // A function may have a `loop bind(parallel)`, which must not find the other threads.

@@ -70,6 +70,17 @@ private:
   llvm::SmallVector<OMPUsesAllocatorsClause::Data> items_;
 };
 
+/// The region does not capture constexpr traits, so it gets their value.
+Expr *withConstantInPlace(ASTContext &context, Expr *traits) {
+  auto *name = dyn_cast<DeclRefExpr>(traits->IgnoreParenImpCasts());
+  auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  if (!variable || !variable->isConstexpr() || !variable->hasInit())
+    return traits;
+  return new (context)
+      CompoundLiteralExpr(name->getLocation(), variable->getTypeSourceInfo(), variable->getType(),
+                          VK_LValue, variable->getInit(), /*fileScope=*/false);
+}
+
 } // namespace
 
 using OutlineKernel = void (*)(OpenMPGenerator &, const OMPExecutableDirective &, StringRef,
@@ -104,10 +115,14 @@ void outlineKernel(OpenMPGenerator &generator, const OMPExecutableDirective &dir
 
 OMPClause *makeUsesAllocators(SemaOpenMP &sema, SourceLocation start, SourceLocation parenthesis,
                               SourceLocation end, ArrayRef<SemaOpenMP::UsesAllocatorsData> items) {
-  for (const SemaOpenMP::UsesAllocatorsData &item : items)
-    if (item.AllocatorTraits && usesAllocators.isOn())
+  llvm::SmallVector<SemaOpenMP::UsesAllocatorsData> copies(items);
+  for (SemaOpenMP::UsesAllocatorsData &item : copies)
+    if (item.AllocatorTraits && usesAllocators.isOn()) {
       currentDirective()->allocators.push_back(variableOf(item.Allocator));
-  return makeUsesAllocatorsInClang(sema, start, parenthesis, end, items);
+      if (!sema.SemaRef.CurContext->isDependentContext())
+        item.AllocatorTraits = withConstantInPlace(sema.getASTContext(), item.AllocatorTraits);
+    }
+  return makeUsesAllocatorsInClang(sema, start, parenthesis, end, copies);
 }
 
 /// The allocator is private to the target part of the construct, and to no part inside that.

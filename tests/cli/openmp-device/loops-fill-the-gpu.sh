@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# However it is spelled, a loop over teams is launched as `teams distribute parallel for` is.
+# In any spelling, a loop over teams is launched and compiled as `teams distribute parallel for` is.
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/../common.sh"
 
@@ -46,3 +46,17 @@ OPENCUDA_LOG=launch ./loops 2>launches || fail "wrong result"
 grep -oE 'grid [0-9x]+.* block [0-9x]+' launches | uniq -c >shapes
 succeeds cat shapes
 prints "7 grid"
+
+# The opcodes of a kernel with these directives.
+opcodes() {
+  {
+    printf '#include <math.h>\nvoid roots(int n, double *x) {\n'
+    printf '#pragma omp %s\n' "$@"
+    echo 'for (int i = 0; i < n; ++i) x[i] = sqrt(x[i]); }'
+  } >roots.c
+  opencuda --offload-arch=sm_90 --emit-ptx roots.c && grep -oE '^\s+[a-z][a-z0-9.]+' roots.ptx
+}
+opcodes "target teams distribute parallel for" >expected
+succeeds diff expected <(opcodes "target teams loop")
+succeeds diff expected <(opcodes target "teams loop")
+succeeds diff expected <(opcodes "target teams" loop)

@@ -113,6 +113,20 @@ template <typename T> struct Members {
   int after = 2;
 };
 
+struct NoTemplate {
+  template <typename T> void reduce(T step) {
+#pragma omp target teams distribute parallel for reduction(+ : sum) firstprivate(own)
+    for (int i = 0; i < 300; ++i) {
+      own = i;
+      sum += step;
+    }
+    CHECK(sum == 300 * step && own == -1);
+  }
+
+  long sum = 0;
+  int own = -1;
+};
+
 int main() {
   requireDevice();
   double reals[cells];
@@ -124,4 +138,5 @@ int main() {
   Members<double> members;
   members.reduce();
   members.useInLambdas();
+  NoTemplate().reduce(2);
 }

@@ -48,15 +48,16 @@ static void inEachTeamAndThread() {
 }
 
 static int lastSection(bool second) {
-  int found = 0;
-#pragma omp target map(found)
-#pragma omp parallel sections lastprivate(conditional : found) num_threads(2)
+  int found = 0, never = 7;
+#pragma omp target map(found, never)
+#pragma omp parallel sections lastprivate(conditional : found, never) num_threads(2)
   {
     found = 1;
 #pragma omp section
     if (second)
       found = 2;
   }
+  CHECK_EQ(never, 7);
   return found;
 }
 

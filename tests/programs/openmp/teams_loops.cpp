@@ -60,13 +60,13 @@ static void nest(bool onDevice, int before) {
 static int one() { return 1; }
 
 template <typename T> void reduce(bool onDevice) {
-  T sum = 1, most = 0, counts[2] = {};
-#pragma omp target teams num_teams(2) map(sum, most) if (onDevice)
+  T sum = 1, most = 0, counts[2] = {}, *bins = counts, own = 0;
+#pragma omp target teams num_teams(2) map(sum, most, bins[0 : 2]) if (onDevice)
   {
-#pragma omp loop reduction(+ : sum, counts) reduction(max : most)
+#pragma omp loop reduction(+ : sum, bins[0 : 2]) reduction(max : most)
     for (int i = 0; i < 500; ++i) {
       sum += 2;
-      ++counts[i % 2];
+      ++bins[i % 2];
       most = most < i ? i : most;
     }
 #pragma omp loop reduction(+ : sum)
@@ -78,6 +78,14 @@ template <typename T> void reduce(bool onDevice) {
 #pragma omp loop reduction(+ : sum)
   for (int i = 0; i < 500; ++i)
     sum += 1;
+#pragma omp target teams num_teams(1) firstprivate(own) map(most) if (onDevice)
+  {
+#pragma omp loop reduction(+ : own)
+    for (int i = 0; i < 500; ++i)
+      own += 1;
+    most = own;
+  }
+  CHECK(most == 500 && own == 0);
 #pragma omp target map(sum) if (onDevice)
 #pragma omp teams loop reduction(+ : sum)
   for (int i = 0; i < 500; ++i)
