@@ -8,6 +8,7 @@
 #include "driver/mend/openmp/Directive.h"
 
 #include <llvm/Frontend/OpenMP/OMPContext.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace opencuda::mend {
 
@@ -42,10 +43,23 @@ void addConstructs(OMPContext &context, const Directive &directive) {
         context.addTrait(trait);
 }
 
+/// The choice among a function's variants uses the same parts of Clang, and is left alone.
+thread_local bool isInCall = false;
+
 using MakeContext = void (*)(TargetOMPContext &, ASTContext &, std::function<void(StringRef)> &&,
                              const FunctionDecl *, ArrayRef<TraitProperty>, int);
 
 } // namespace
+
+REPLACE_IN_CLANG(chooseCallee, &SemaOpenMP::ActOnOpenMPCall,
+                 "_ZN5clang10SemaOpenMP15ActOnOpenMPCallENS_12ActionResultIPNS_4ExprELb1EEEPNS_"
+                 "5ScopeENS_14SourceLocationEN4llvm15MutableArrayRefIS3_EES7_S3_");
+
+ExprResult chooseCallee(SemaOpenMP &sema, ExprResult call, Scope *scope, SourceLocation open,
+                        MultiExprArg arguments, SourceLocation close, Expr *launch) {
+  const llvm::SaveAndRestore inCall(isInCall, true);
+  return chooseCalleeInClang(sema, call, scope, open, arguments, close, launch);
+}
 
 REPLACE_IN_CLANG(makeContext, MakeContext(),
                  "_ZN5clang16TargetOMPContextC1ERNS_10ASTContextEOSt8functionIFvN4llvm9StringRefEEE"
@@ -54,27 +68,28 @@ REPLACE_IN_CLANG(makeContext, MakeContext(),
 void makeContext(TargetOMPContext &context, ASTContext &tree, std::function<void(StringRef)> &&warn,
                  const FunctionDecl *caller, ArrayRef<TraitProperty> constructs, int device) {
   makeContextInClang(context, tree, std::move(warn), caller, constructs, device);
-  // For the call of a function with variants, Clang gives the caller and the constructs.
   if (const Directive *directive = currentDirective();
-      directive && !caller && constructs.empty() && metadirectives.isOn())
+      directive && !isInCall && metadirectives.isOn())
     addConstructs(context, *directive);
 }
 
 REPLACE_IN_CLANG(readSelectors, &OMPTraitInfo::getAsVariantMatchInfo,
-                 "_ZNK5clang12OMPTraitInfo21getAsVariantMatchInfoERNS_10ASTContextERN4llvm3omp16VariantMatchInfoE");
+                 "_ZNK5clang12OMPTraitInfo21getAsVariantMatchInfoERNS_"
+                 "10ASTContextERN4llvm3omp16VariantMatchInfoE");
 
-/// Clang has already refused such a condition in `declare variant`.
 void readSelectors(const OMPTraitInfo &traits, ASTContext &tree, VariantMatchInfo &match) {
   for (const OMPTraitSet &set : traits.Sets)
     for (const OMPTraitSelector &selector : set.Selectors)
       if (const Expr *condition = selector.ScoreOrCondition;
-          selector.Kind == TraitSelector::user_condition && condition &&
+          selector.Kind == TraitSelector::user_condition && condition && !isInCall &&
           (condition->isValueDependent() || !condition->isIntegerConstantExpr(tree)) &&
           metadirectives.isOn()) {
         DiagnosticsEngine &diagnostics = tree.getDiagnostics();
         diagnostics.Report(condition->getExprLoc(),
-                           diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
-                               "a condition that depends on a variable or a template parameter is not supported in a metadirective; use an 'if' statement"));
+                           diagnostics.getCustomDiagID(
+                               DiagnosticsEngine::Error,
+                               "a condition that depends on a variable or a template parameter is "
+                               "not supported in a metadirective; use an 'if' statement"));
         return;
       }
   readSelectorsInClang(traits, tree, match);

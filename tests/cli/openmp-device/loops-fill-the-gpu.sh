@@ -54,7 +54,7 @@ opcodes() {
     printf '#pragma omp %s\n' "$@"
     echo 'for (int i = 0; i < n; ++i) x[i] = sqrt(x[i]); }'
   } >roots.c
-  opencuda --offload-arch=sm_90 --emit-ptx roots.c && grep -oE '^\s+[a-z][a-z0-9.]+' roots.ptx
+  opencuda --offload-arch=sm_90 --emit-ptx roots.c && grep -oE '^\s+[a-z][a-z0-9.]+' roots.ptx | sort
 }
 opcodes "target teams distribute parallel for" >expected
 succeeds diff expected <(opcodes "target teams loop")

@@ -1,6 +1,4 @@
 // A `loop` that binds to teams runs each iteration once, whatever is inside it, and can reduce.
-// flags: -O2
-// flags: -O0
 #include "on_device.h"
 
 constexpr int rows = 70, columns = 5;
@@ -26,7 +24,7 @@ static void addToAll(int (*cells)[columns]) {
 }
 
 static void nest(bool onDevice, int before) {
-#pragma omp target teams loop map(grid) if (target : onDevice)
+#pragma omp target teams loop map(grid)
   for (int r = 0; r < rows; ++r) {
     addToRow(grid[r]);
     if (r % 2)

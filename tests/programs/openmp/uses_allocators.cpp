@@ -14,7 +14,7 @@ template <int alignment> void allocate(bool onDevice) {
   const omp_alloctrait_t traits[] = {{omp_atk_alignment, alignment}};
   static constexpr omp_alloctrait_t tiny[] = {{omp_atk_pool_size, 8},
                                               {omp_atk_fallback, omp_atv_null_fb}};
-  omp_allocator_handle_t aligned = omp_null_allocator, small;
+  omp_allocator_handle_t aligned = omp_null_allocator, small = omp_null_allocator;
   int count = 0;
 #pragma omp target uses_allocators(aligned(traits), small(tiny)) map(count) if (onDevice)
   {
