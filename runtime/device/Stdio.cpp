@@ -89,9 +89,9 @@ ALWAYS_INLINE int writeComposed(Compose compose, Write write) {
 }
 
 [[gnu::noinline]] bool writeTo(const void *stream, const char *text, int length) {
-  if (stream == stderr && __opencuda_error_stream)
+  if (stream == stderr)
     return writeToErrors(*__opencuda_error_stream, text, length);
-  if (stream != stdout && stream != stderr)
+  if (stream != stdout)
     fail("a target region can write only to its own stdout and stderr, not to a FILE of the host");
   writeToOutput(text, length);
   return true;

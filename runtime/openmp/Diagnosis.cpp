@@ -14,6 +14,8 @@ constexpr const char *moreHeap = "it also holds local variables that threads sha
 constexpr const char *checkMaps =
     "check that all the region reads and writes is mapped, pointers inside structures too, "
     "and that its indices stay inside the mapped sections";
+constexpr const char *constructOnDevice =
+    "a virtual call needs an object that was constructed on the device, not mapped from the host";
 constexpr const char *smallerTeams =
     "ask for fewer threads (thread_limit, num_threads) or less memory for each team";
 
@@ -21,11 +23,11 @@ struct Remedy {
   CUresult status;
   /// The kernel itself went wrong, whichever later call brought the news.
   bool isFault;
-  const char *advice[2];
+  const char *advice[3];
 };
 
 constexpr Remedy remedies[] = {
-    {CUDA_ERROR_ILLEGAL_ADDRESS, true, {checkMaps, moreStack}},
+    {CUDA_ERROR_ILLEGAL_ADDRESS, true, {checkMaps, constructOnDevice, moreStack}},
     {CUDA_ERROR_INVALID_ADDRESS_SPACE, true, {checkMaps}},
     {CUDA_ERROR_MISALIGNED_ADDRESS, true, {"look for a pointer cast to a more aligned type"}},
     {CUDA_ERROR_HARDWARE_STACK_ERROR, true, {moreStack}},

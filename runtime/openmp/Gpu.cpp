@@ -74,6 +74,7 @@ CUcontext Gpu::context() {
 }
 
 CUresult Gpu::checked(std::string_view action, CUresult status) {
+  errorStreams_.print();
   if (status == CUDA_SUCCESS || status == CUDA_ERROR_NOT_READY || !Construct::current())
     return status;
   const std::uint32_t *word = failureWord_;
@@ -105,6 +106,13 @@ bool Gpu::canReach(const void *host) {
   void *result = &onDevice;
   return driver().cuPointerGetAttributes(1, &attribute, &result, address) == CUDA_SUCCESS &&
          onDevice == address;
+}
+
+void *Gpu::newErrorStream() {
+  void *memory = nullptr;
+  require("allocate host memory", driver().cuMemAllocHost, &memory, sizeof(device::ErrorStream));
+  errorStreams_.add(memory);
+  return memory;
 }
 
 std::uint32_t *Gpu::failureWord() {

@@ -4,6 +4,7 @@
 #include "runtime/loader/ContextScope.h"
 #include "runtime/loader/Device.h"
 #include "runtime/openmp/Diagnosis.h"
+#include "runtime/openmp/ErrorStreams.h"
 
 #include <map>
 
@@ -45,6 +46,8 @@ public:
   bool canReach(const void *host);
   /// A word of host memory in which a kernel stores a device::FailureCode before it traps.
   std::uint32_t *failureWord();
+  /// A new device::ErrorStream in host memory, which is printed after each call of the driver.
+  void *newErrorStream();
 
 private:
   explicit Gpu(loader::Device &device) : device_(device) {}
@@ -57,6 +60,7 @@ private:
   unsigned generation_ = 0;
   std::once_flag failureWordMade_;
   std::atomic<std::uint32_t *> failureWord_ = nullptr;
+  ErrorStreams errorStreams_;
 };
 
 } // namespace opencuda::openmp

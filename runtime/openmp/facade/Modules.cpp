@@ -22,6 +22,7 @@ using loader::driver;
 
 // What the device runtime and code generation may put in an image.
 constexpr const char *failureVariable = "__opencuda_failure";
+constexpr const char *errorStreamVariable = "__opencuda_error_stream";
 constexpr const char *settingsVariable = "__opencuda_omp_settings";
 constexpr const char *environmentVariable = "__omp_rtl_device_environment";
 constexpr const char *constructorKernel = "__opencuda_construct";
@@ -105,6 +106,8 @@ template <typename T> void store(const Module &module, CUdeviceptr variable, con
 void fillRuntimeVariables(const Module &module) {
   if (const CUdeviceptr variable = findVariable(module, failureVariable))
     store(module, variable, reinterpret_cast<std::uintptr_t>(module.gpu.failureWord()));
+  if (const CUdeviceptr variable = findVariable(module, errorStreamVariable))
+    store(module, variable, reinterpret_cast<std::uintptr_t>(module.gpu.newErrorStream()));
   if (const CUdeviceptr variable = findVariable(module, settingsVariable))
     store(module, variable, readDeviceSettings());
   // libomptarget fills in the rest, but only after the constructors have run.
