@@ -234,6 +234,7 @@ OMPReductionClause *makeReduction(const ASTContext &context, SourceLocation a, S
   const SmallVector<Expr *> none(buffers.size());
   if (llvm::any_of(elements, std::identity()) && isMended(context))
     buffers = elements = none;
+  restoreReferences();
   startFromInfinity(context, copies);
   SmallVector<Expr *> listed(items);
   for (auto [item, copy] : llvm::zip(listed, copies))

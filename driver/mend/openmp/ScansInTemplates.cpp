@@ -3,10 +3,9 @@
 // Right: both wait for the instance.
 // Test: tests/programs/openmp/scans.cpp
 #include "driver/mend/Mend.h"
-#include "driver/mend/openmp/Directive.h"
 #include "driver/mend/openmp/ReductionClause.h"
 
-#include <clang/Parse/Parser.h>
+#include <clang/AST/ASTContext.h>
 
 namespace opencuda::mend {
 
@@ -20,18 +19,6 @@ Expr *deferScanItem(const ASTContext &context, Expr *item) {
     return item;
   return ImplicitCastExpr::Create(context, context.DependentTy, CK_Dependent, item, nullptr,
                                   VK_LValue, {});
-}
-
-REPLACE_IN_CLANG(parseItem, &Parser::ParseAssignmentExpression,
-                 "_ZN5clang6Parser25ParseAssignmentExpressionENS_26TypoCorrectionTypeBehaviorE");
-
-ExprResult parseItem(Parser &parser, TypoCorrectionTypeBehavior typos) {
-  const ExprResult item = parseItemInClang(parser, typos);
-  const Directive *directive = currentDirective();
-  if (!item.isUsable() || !directive || directive->kind != llvm::omp::OMPD_scan ||
-      !directive->context->isDependentContext())
-    return item;
-  return deferScanItem(parser.getActions().getASTContext(), item.get());
 }
 
 } // namespace opencuda::mend

@@ -108,6 +108,19 @@ void global() {
   CHECK(__real__ onDevice == n && __imag__ onDevice == 2 * n);
 }
 
+template <typename T> void orphaned(T &sum) {
+#pragma omp for reduction(+ : sum)
+  for (int i = 0; i < n; ++i)
+    sum += i;
+}
+
+void reference() {
+  int sum = 1;
+#pragma omp target parallel map(sum)
+  orphaned(sum);
+  CHECK_EQ(sum, 1 + n * (n - 1) / 2);
+}
+
 void infinities() {
   float high = -__builtin_inff();
   double low[2] = {__builtin_inf(), __builtin_inf()};
@@ -127,5 +140,6 @@ int main() {
   structures();
   objects();
   global();
+  reference();
   infinities();
 }
