@@ -31,12 +31,17 @@ GlobalVariable *splitOffOriginal(GlobalVariable &copy) {
   copy.setComdat(nullptr);
   copy.setConstant(false);
   copy.setInitializer(UndefValue::get(copy.getValueType()));
+
+  // The initial value of another variable belongs to no team, so it can only point at the original.
+  convertUsersOfConstantsToInstructions(&copy);
+  for (User *user : SmallVector<User *>(copy.users()))
+    if (auto *generic = dyn_cast<ConstantExpr>(user); generic && generic->isCast())
+      generic->replaceAllUsesWith(ConstantExpr::getPointerCast(original, generic->getType()));
   return original;
 }
 
 /// The functions that use the variable, and all that may lead to them by calls or parallel regions.
 Functions findCodeNeeding(const RegionGraph &program, GlobalVariable &variable) {
-  convertUsersOfConstantsToInstructions(&variable);
   Functions code;
   auto addUsers = [&](Value &used) {
     for (User *user : used.users())

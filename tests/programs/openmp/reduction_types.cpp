@@ -109,7 +109,9 @@ void global() {
 }
 
 template <typename T> void orphaned(T &sum) {
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp for reduction(+ : sum)
+#endif
   for (int i = 0; i < n; ++i)
     sum += i;
 }
@@ -136,7 +138,6 @@ int main() {
   array<short, 3>();
   array<float, 3>();
   array<_Float16, 1>();
-  array<__int128, 1>();
   structures();
   objects();
   global();

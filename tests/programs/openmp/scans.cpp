@@ -10,10 +10,14 @@ int running;
 #pragma omp end declare target
 
 template <typename T> void orphaned(int n, T *out) {
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp for reduction(inscan, + : running)
+#endif
   for (int i = 0; i < n; ++i) {
     out[i] = running;
+#ifdef __OPENCUDA__
 #pragma omp scan exclusive(running)
+#endif
     for (int twice = 0; twice < 2; ++twice)
       ++running;
   }
@@ -76,10 +80,14 @@ struct Members {
 template <int first> void plainSimd() {
   int out[most], sum = first;
 #pragma omp target map(out, sum)
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp simd reduction(inscan, + : sum)
+#endif
   for (int i = 0; i < most; ++i) {
     out[i] = sum;
+#ifdef __OPENCUDA__
 #pragma omp scan exclusive(sum)
+#endif
     sum += 1;
   }
   CHECK(out[0] == 5 && out[most - 1] == 4 + most && sum == 5 + most);

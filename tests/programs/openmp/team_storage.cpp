@@ -124,8 +124,11 @@ void addressesAsNumbers(int slot) {
   CHECK(results[0] == 42 && results[1] == 42);
 }
 
-int owner;
+static int owner;
+#pragma omp declare target(owner)
+#ifdef __OPENCUDA__ // clang-tidy reads an older version of OpenMP.
 #pragma omp groupprivate(owner)
+#endif
 
 #pragma omp begin declare target
 int ten() { return 10; }
@@ -135,7 +138,9 @@ int scratch[4] = {ten(), 20, 30, 40};
 
 template <typename T> T &inFunction() {
   static T value;
+#ifdef __OPENCUDA__
 #pragma omp groupprivate(value)
+#endif
   return value;
 }
 

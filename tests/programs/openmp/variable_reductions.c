@@ -27,7 +27,9 @@ static void rows(void) {
 #pragma omp target teams distribute num_teams(2) thread_limit(8)                                   \
     reduction(max : table[1 : 2][0 : 3])
   for (int row = 1; row < 3; ++row)
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp parallel for reduction(max : table[1 : 2])
+#endif
     for (int i = 0; i < 30; ++i)
       table[row][i % 3] = row * i > table[row][i % 3] ? row * i : table[row][i % 3];
   for (int i = 0; i < 12; ++i)
