@@ -164,8 +164,6 @@ void startBody(SemaOpenMP &sema, OpenMPDirectiveKind kind, Scope *scope) {
 }
 
 StmtResult endBody(SemaOpenMP &sema, StmtResult body, ArrayRef<OMPClause *> clauses) {
-  open.back().written.assign(clauses);
-  mapReducedMembers(open.back());
   return endBodyInClang(sema, body, withAdded(clauses));
 }
 
@@ -177,9 +175,7 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
   directive.written.assign(clauses);
   keepChunksInOrder(directive);
   refuseUntrackedAssignments(directive);
-  StmtResult result = dropCancellation(directive);
-  if (result.isUnset())
-    result = makeTeamsLoop(directive, body, end);
+  StmtResult result = makeTeamsLoop(directive, body, end);
   if (result.isUnset())
     result = makeDirectiveInClang(sema, kind, name, cancelled, withAdded(directive.written), body,
                                   start, end);

@@ -57,11 +57,9 @@ void standInForBindings(Directive &directive, clang::Scope &scope);
 void mapLastValues(Directive &directive);
 bool openLoopInTeams(Directive &directive, clang::Scope *scope);
 // After the body:
-void mapReducedMembers(Directive &directive);
 void keepChunksInOrder(Directive &directive);
 void refuseUntrackedAssignments(const Directive &directive);
-// In place of Clang's making of the statement, unless they return an unset result:
-clang::StmtResult dropCancellation(Directive &directive);
+// In place of Clang's making of the statement, unless it returns an unset result:
 clang::StmtResult makeTeamsLoop(Directive &directive, clang::Stmt *body, clang::SourceLocation end);
 // On the finished statement:
 void shareCopiesOfTarget(Directive &directive, clang::OMPExecutableDirective &made);

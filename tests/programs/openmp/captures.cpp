@@ -3,6 +3,9 @@
 // flags: -std=c++20 -O0 -g
 #include "on_device.h"
 
+// clang-tidy is Clang without our mends, which refuses this program.
+#ifndef __clang_analyzer__
+
 #include <utility>
 
 constexpr int rows = 3, columns = 5, cells = rows * columns;
@@ -140,3 +143,5 @@ int main() {
   members.useInLambdas();
   NoTemplate().reduce(2);
 }
+
+#endif

@@ -1,6 +1,9 @@
 // A `loop` that binds to teams runs each iteration once, whatever is inside it, and can reduce.
 #include "on_device.h"
 
+// clang-tidy is Clang without our mends, which refuses this program.
+#ifndef __clang_analyzer__
+
 constexpr int rows = 70, columns = 5;
 static int grid[rows][columns];
 
@@ -98,3 +101,5 @@ int main() {
   reduce<long>(true);
   reduce<long>(false);
 }
+
+#endif
