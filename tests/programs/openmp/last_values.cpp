@@ -54,6 +54,23 @@ static void countersAndLinearVariables(double &reference) {
   CHECK(next == 5 + 2 * n && values[n - 1] == next - 2);
 }
 
+template <typename Pointer> void pointersReachMappedData() {
+  int values[n] = {}, unmapped[n];
+  Pointer next = values, moved = unmapped;
+#pragma omp target parallel for linear(next, moved) map(values)
+  for (int i = 0; i < n; ++i) {
+    *next++ = i;
+    ++moved;
+  }
+  CHECK(values[n - 1] == n - 1 && moved == unmapped + n);
+  int *base = values;
+#pragma omp target data map(values)
+#pragma omp target parallel for firstprivate(base) lastprivate(base)
+  for (int i = 0; i < n; ++i)
+    base[i] = 2 * i;
+  CHECK(values[n - 1] == 2 * (n - 1) && base == values);
+}
+
 template <typename T> struct Holder {
   void run() {
     T local = 0;
@@ -79,6 +96,7 @@ int main() {
   besideOtherClauses();
   double real = 0;
   countersAndLinearVariables(real);
+  pointersReachMappedData<int *>();
   Holder<long>().run();
   const auto inLambda = [](auto last) {
 #pragma omp target parallel for lastprivate(last)
