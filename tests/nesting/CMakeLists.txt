@@ -1,5 +1,5 @@
-add_executable(generate-nestings Choose.cpp Generate.cpp Model.cpp Nesting.cpp Region.cpp Rules.cpp
-  Spelling.cpp Types.cpp Write.cpp)
+add_executable(generate-nestings Choose.cpp Gcc.cpp Generate.cpp Model.cpp Nesting.cpp Region.cpp
+  Rules.cpp Spelling.cpp Types.cpp Write.cpp)
 add_custom_target(nesting-sample ALL DEPENDS nestings.c nestings-cxx.cpp)
 
 # add_sample(TEST FILE ARGUMENT...)
@@ -13,5 +13,5 @@ function(add_sample test file)
     "OPENCUDA_BUILD=${PROJECT_BINARY_DIR};OPENCUDA_CACHE=${PROJECT_BINARY_DIR}/test-cache")
 endfunction()
 
-add_sample(sample nestings.c 60 8)
-add_sample(sample-c++ nestings-cxx.cpp 13 4 --c++)
+add_sample(sample nestings.c 10 8)
+add_sample(sample-c++ nestings-cxx.cpp 10 6 --c++)

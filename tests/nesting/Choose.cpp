@@ -97,6 +97,9 @@ void chooseLevels(Random &random, Region &region) {
       teamsRepeat = false;
     }
 
+    if (directive.hasAny({Teams, Parallel}) && random.oneIn(10))
+      level.clauses += " default(shared)";
+
     bool threadsRepeat = directive.leaves.back() == Parallel;
     bool isByNumber = threadsRepeat && !has(nesting, For) && !has(nesting, ParallelLoop);
     // A `loop` region may not ask for a thread's number.
@@ -123,7 +126,9 @@ public:
     variable_.home = home;
     variable_.salt = random_.between(0, 999);
     variable_.sharing.assign(region_.depth(), Implicit);
-    variable_.isUsedInLambda = region_.language == Language::Cxx && random_.oneIn(6);
+    if (random_.oneIn(4))
+      variable_.wrapper = random_.pick({Variable::InnerLambda, Variable::Task});
+    variable_.isBroadcast = random_.oneIn(2);
     chooseShape();
     if (!chooseOwner() || !chooseInnerSharing())
       return std::nullopt;
@@ -331,6 +336,7 @@ Region chooseRegion(unsigned number, Language language) {
   region.isDeferred = random.oneIn(12);
   for (int count = random.between(2, 4); count > 0; --count)
     region.variables.push_back(chooseVariable(random, region));
+  region.hasScan = canScan(region) && random.oneIn(2);
   return region;
 }
 

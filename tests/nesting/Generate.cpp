@@ -1,6 +1,7 @@
 // Writes a self-checking program of random target regions. A region depends only on its number and
 // its language.
 #include "tests/nesting/Choose.h"
+#include "tests/nesting/Gcc.h"
 #include "tests/nesting/Write.h"
 
 #include <charconv>
@@ -12,7 +13,8 @@ namespace {
 
 constexpr const char *usage = R"(usage: generate-nestings FIRST COUNT [OPTION...]
   --c++      write C++ rather than C
-  --gcc      write for 'gcc -fopenmp', which runs regions in the host's memory
+  --gcc      write for 'gcc -fopenmp', which runs regions in the host's memory,
+             and leave out what it is known to get wrong
   --only=N   keep only the variable vN of each region that has one
 )";
 
@@ -50,11 +52,14 @@ int main(int argc, char **argv) {
   std::vector<Region> regions;
   for (unsigned offset = 0; offset < *count; ++offset) {
     Region region = chooseRegion(*first + offset, language);
-    if (only && *only >= region.variables.size())
-      continue;
+    if (memory == Memory::Shared)
+      avoidFaultsOfGcc(region);
     if (only)
-      region.variables = {region.variables[*only]};
-    regions.push_back(region);
+      std::erase_if(region.variables, [&](const Variable &variable) {
+        return variable.slot != static_cast<int>(*only);
+      });
+    if (!region.variables.empty())
+      regions.push_back(region);
   }
   std::cout << "// Written by generate-nestings";
   for (int index = 1; index < argc; ++index)

@@ -123,7 +123,8 @@ private:
 
   void runDirective(int level, int outerIteration, Copy &original) {
     Sharing sharing = variable_.sharing[level];
-    if (sharing == Firstprivate && region_.isPointerAt(variable_, level))
+    if ((sharing == Firstprivate && region_.isPointerAt(variable_, level)) ||
+        (sharing == Reduction && region_.scans(variable_)))
       sharing = Shared;
 
     Copy copy(variable_.size());
@@ -153,6 +154,8 @@ private:
       runDirective(level + 1, iteration, copy);
     else
       use(copy, iteration);
+    if (level + 1 == region_.depth() && region_.scans(variable_))
+      observe(copy, iteration);
     if (level == variable_.owner && !region_.levels[level].isRedundant)
       observe(copy, iteration * region_.iterationsInside(level));
   }

@@ -118,7 +118,10 @@ struct Variable {
   Use use = Use::Read;
   const Operator *reducer = nullptr;
   bool isAtomic = false;
-  bool isUsedInLambda = false;
+  /// What its use in the innermost loop is inside of.
+  enum Wrapper { Nothing, InnerLambda, Task } wrapper = Nothing;
+  /// Whether one thread makes the owner's assignment, and `copyprivate` hands it to the others.
+  bool isBroadcast = false;
   /// For each level.
   std::vector<Sharing> sharing;
 
@@ -156,11 +159,16 @@ struct Region {
   Lambda lambda = Lambda::None;
   Defaultmap defaultmap = Defaultmap::None;
   bool isDeferred = false;
+  /// Whether the reductions of the innermost directive are inclusive scans.
+  bool hasScan = false;
   std::vector<Variable> variables;
 
   int depth() const { return static_cast<int>(levels.size()); }
   /// How often the innermost loop's body runs for each time that `level`'s does.
   int iterationsInside(int level) const;
+  bool scans(const Variable &variable) const {
+    return hasScan && variable.sharing.back() == Sharing::Reduction;
+  }
   /// Whether the function with the orphaned directives gets the variable as an argument.
   bool passes(const Variable &variable) const;
   /// Whether the variable's name means a pointer at that level.

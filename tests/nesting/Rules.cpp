@@ -30,8 +30,8 @@ bool isDeclarable(const Region &region, const Variable &variable) {
   if (!variable.hasVariableLength)
     return true;
   // C++ has these as an extension, which stops at parameters and captures.
-  if (isCxx && (region.lambda != Lambda::None || variable.isUsedInLambda ||
-                (variable.rank == 2 && (home == Parameter || region.passes(variable)))))
+  if (isCxx && (region.lambda != Lambda::None || variable.wrapper == Variable::InnerLambda ||
+                (variable.rank == 2 && (variable.isPointer || region.passes(variable)))))
     return false;
   return isOneOf(home, {Local, Parameter, Region});
 }
@@ -42,6 +42,29 @@ bool isReachableFromLambda(const Variable &variable) {
   if (variable.home == Member)
     return std::ranges::max(variable.sharing) <= Shared;
   return !isOneOf(variable.home, {Static, Global, DeclareTarget, DeclareTargetLink});
+}
+
+bool hasGenericLoop(const Region &region) {
+  return std::ranges::any_of(region.levels, &Directive::hasGenericLoop, &Level::directive);
+}
+
+bool isValidWrapper(const Region &region, const Variable &variable) {
+  if (variable.wrapper == Variable::InnerLambda)
+    return region.language == Language::Cxx && isReachableFromLambda(variable);
+  const Directive &innermost = region.levels.back().directive;
+  return variable.wrapper == Variable::Nothing ||
+         (!hasGenericLoop(region) && !innermost.has(Simd) &&
+          innermost.hasAny({For, Parallel, Taskloop}) && variable.home != Home::Field);
+}
+
+bool isValidBroadcast(const Region &region, const Variable &variable) {
+  if (!variable.isBroadcast)
+    return true;
+  if (variable.owner == host || region.isPointerAt(variable, variable.owner))
+    return false;
+  const Level &level = region.levels[variable.owner];
+  return level.directive.leaves.back() == Parallel && level.loops.empty() && level.isRedundant &&
+         variable.usedRows == variable.rows;
 }
 
 bool accepts(const Directive &directive, Sharing sharing) {
@@ -139,10 +162,30 @@ bool isValid(const Region &region, const Variable &variable) {
   for (int level = 0; level < region.depth(); ++level)
     if (!isValidSharing(region, variable, level))
       return false;
-  if (variable.isUsedInLambda && !isReachableFromLambda(variable))
-    return false;
-  return isDeclarable(region, variable) && agreesWithMembers(region, variable) &&
+  return isValidWrapper(region, variable) && isValidBroadcast(region, variable) &&
+         isDeclarable(region, variable) && agreesWithMembers(region, variable) &&
          (variable.home == Home::Region || isValidMapping(region, variable));
+}
+
+bool canScan(const Region &region) {
+  // Clang refuses a scan in collapsed loops; the other limits are OpenMP's.
+  const Level &level = region.levels.back();
+  if (!level.directive.hasAny({For, Simd}) || level.directive.hasAny({Target, Distribute}) ||
+      level.clauses.find("schedule") != std::string::npos || level.loops.size() > 1)
+    return false;
+  bool hasItem = false;
+  for (const Variable &variable : region.variables) {
+    bool isItem = variable.sharing.back() == Reduction;
+    hasItem |= isItem;
+    // The prefixes of a team's or a thread's partial result depend on the schedule.
+    if (isItem && (std::ranges::count(variable.sharing, Reduction) > 1 || variable.isAtomic ||
+                   variable.wrapper != Variable::Nothing))
+      return false;
+    if (variable.owner + 1 == region.depth() || variable.sharing.back() == Conditional ||
+        variable.sharing.back() == Linear)
+      return false;
+  }
+  return hasItem;
 }
 
 } // namespace opencuda::nesting

@@ -9,4 +9,7 @@ namespace opencuda::nesting {
 /// makes none.
 bool isValid(const Region &region, const Variable &variable);
 
+/// Whether the reductions of the innermost directive may become scans.
+bool canScan(const Region &region);
+
 } // namespace opencuda::nesting

@@ -142,9 +142,25 @@ std::string Spelling::sharingClause() const {
   case Sharing::Linear:
     return concat(" linear(", identifier(), " : ", linearStep, ")");
   case Sharing::Reduction:
-    return concat(" reduction(", variable_.type->isScalar() ? variable_.reducer->name : "merge",
-                  " : ", section(), ")");
+    return concat(" reduction(", region_.scans(variable_) ? "inscan, " : "", reductionItem(), ")");
   }
+}
+
+std::string Spelling::reductionItem() const {
+  return concat(variable_.type->isScalar() ? variable_.reducer->name : "merge", " : ", section());
+}
+
+std::string Spelling::wrapped(const std::string &statement) const {
+  if (variable_.wrapper == Variable::Nothing)
+    return statement;
+  if (variable_.wrapper == Variable::InnerLambda)
+    return concat("[&] {\n", statement, "}();\n");
+  if (variable_.use == Use::Reduce && !variable_.isAtomic)
+    return concat("#pragma omp taskgroup task_reduction(", reductionItem(),
+                  ")\n#pragma omp task in_reduction(", reductionItem(), ")\n", statement);
+  bool isCopied = variable_.use == Use::Read && variable_.usedRows == variable_.rows;
+  return concat("#pragma omp task shared(seen) ", isCopied ? "firstprivate(" : "shared(", name(),
+                ")\n{\n", statement, "}\n#pragma omp taskwait\n");
 }
 
 std::string Spelling::element() const {

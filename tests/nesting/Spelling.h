@@ -34,6 +34,7 @@ public:
   std::string assign(const std::string &step) const;
   std::string observe(const std::string &iteration) const;
   std::string use(const std::string &iteration, Memory memory) const;
+  std::string wrapped(const std::string &statement) const;
   std::string check(const char *when, const std::vector<int> &expected) const;
 
 private:
@@ -44,6 +45,7 @@ private:
   std::string bounds(int firstDimension) const;
   std::string declarator(const std::string &name, bool asPointer) const;
   std::string initialiser() const;
+  std::string reductionItem() const;
   std::string element() const;
   std::string forElements(const std::string &statement) const;
   std::string make(const std::string &number) const;

@@ -255,11 +255,19 @@ private:
   }
 
   std::string innermostBody(int level) const {
-    return concat("seen[0][", iteration(level), "] += 1;\n",
-                  forVariables([&](const Variable &variable) {
-                    std::string use = at(variable, level).use(iteration(level), memory_);
-                    return variable.isUsedInLambda ? concat("[&] {\n", use, "}();\n") : use;
-                  }));
+    std::string uses = concat("seen[0][", iteration(level), "] += 1;\n"), prefixReads;
+    std::vector<std::string> scanned;
+    for (const Variable &variable : region_.variables) {
+      Spelling spelling = at(variable, level);
+      uses += spelling.wrapped(spelling.use(iteration(level), memory_));
+      if (region_.scans(variable)) {
+        scanned.push_back(spelling.section());
+        prefixReads += spelling.observe(iteration(level));
+      }
+    }
+    return scanned.empty() ? uses
+                           : concat("{\n", uses, "}\n#pragma omp scan inclusive(",
+                                    commaList(scanned), ")\n{\n", prefixReads, "}\n");
   }
 
   std::string body(int level) const {
@@ -268,6 +276,8 @@ private:
       Spelling spelling = at(variable, level);
       if (variable.declaredAt == level)
         before += spelling.declaration().local;
+      if (variable.owner == level && variable.isBroadcast)
+        before += concat("#pragma omp single copyprivate(", spelling.name(), ")\n");
       if (variable.owner == level)
         before += spelling.assign(iteration(level) + " + 2");
       if (variable.owner == level && !region_.levels[level].isRedundant)

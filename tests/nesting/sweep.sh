@@ -5,7 +5,7 @@
 #   sweep.sh FIRST COUNT [--c++] [--gcc] [--only=N] [COMPILER FLAG...]
 #
 # With --gcc it tests the generator's model against GCC, and not OpenCUDA against the model.
-# GCC names the compiler. It fails on many valid regions itself, so it gets one at a time.
+# The variable GCC names that compiler. It crashes on some regions, so it gets one at a time.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 build=${OPENCUDA_BUILD:-$here/../../build}

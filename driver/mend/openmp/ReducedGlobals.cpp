@@ -1,6 +1,7 @@
 // Clang: on a combined target construct, reduces a section of a global or static array into the
-//   host's variable, which the device does not have.
-// Right: it is reduced into the mapped copy, which the region captures.
+//   host's variable, which the device does not have. A `simd` also reduces or counts into a global
+//   that the region around it has made private.
+// Right: the result goes to the region's own copy of the variable.
 // Test: tests/programs/openmp/global_items.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Directive.h"
@@ -33,11 +34,40 @@ llvm::SmallVector<DeclRefExpr *> uncapturedNames(const CapturedStmt &region,
         names.push_back(const_cast<DeclRefExpr *>(name));
     return false;
   };
-  for (const auto *clause : directive.getClausesOfKind<OMPReductionClause>())
-    for (const Expr *item : clause->varlist())
-      if (!isa<DeclRefExpr>(item))
-        contains(item, note);
+  if (isOpenMPTargetExecutionDirective(directive.getDirectiveKind()))
+    for (const auto *clause : directive.getClausesOfKind<OMPReductionClause>())
+      for (const Expr *item : clause->varlist())
+        if (!isa<DeclRefExpr>(item))
+          contains(item, note);
   return names;
+}
+
+template <typename Clause>
+bool lists(const OMPExecutableDirective &directive, const ValueDecl *variable) {
+  return llvm::any_of(directive.getClausesOfKind<Clause>(), [&](const Clause *clause) {
+    return llvm::is_contained(llvm::map_range(clause->varlist(), variableOf), variable);
+  });
+}
+
+/// The globals that are private to the region, and that a directive inside it has a result for.
+llvm::SmallVector<const VarDecl *> privateResults(const CapturedStmt &region,
+                                                  const OMPExecutableDirective &directive) {
+  llvm::SmallVector<const VarDecl *> globals;
+  if (&region != directive.getInnermostCapturedStmt())
+    return globals;
+  for (const auto *clause : directive.getClausesOfKind<OMPPrivateClause>())
+    for (const Expr *item : clause->varlist()) {
+      const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(item));
+      const auto hasResult = [&](const Stmt &code) {
+        const auto *inner = dyn_cast<OMPExecutableDirective>(&code);
+        return inner && (lists<OMPReductionClause>(*inner, variable) ||
+                         lists<OMPLinearClause>(*inner, variable) ||
+                         lists<OMPLastprivateClause>(*inner, variable));
+      };
+      if (variable && variable->hasLinkage() && contains(&region, hasResult))
+        llvm::append_range(globals, variable->redecls());
+    }
+  return globals;
 }
 
 } // namespace
@@ -48,13 +78,23 @@ REPLACE_IN_CLANG(outlineRegion, Outline(),
 
 llvm::Function *outlineRegion(FunctionGenerator &generator, const CapturedStmt &region,
                               const OMPExecutableDirective &directive) {
-  llvm::SmallVector<DeclRefExpr *> names;
-  if (isOpenMPTargetExecutionDirective(directive.getDirectiveKind()) && reducedGlobals.isOn())
-    names = uncapturedNames(region, directive);
+  if (!reducedGlobals.isOn())
+    return outlineRegionInClang(generator, region, directive);
   // Outside the region, the same expressions say what to map.
+  const llvm::SmallVector<DeclRefExpr *> names = uncapturedNames(region, directive);
   for (DeclRefExpr *name : names)
     name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = true;
+  // The generator looks for a private copy only of a variable that is captured or has no linkage.
+  llvm::SmallVector<std::pair<const VarDecl *, Linkage>> linkages;
+  for (const VarDecl *variable : privateResults(region, directive))
+    linkages.emplace_back(variable, variable->getLinkageInternal());
+  for (auto [variable, linkage] : linkages)
+    variable->setCachedLinkage(Linkage::None);
+
   llvm::Function *function = outlineRegionInClang(generator, region, directive);
+
+  for (auto [variable, linkage] : linkages)
+    variable->setCachedLinkage(linkage);
   for (DeclRefExpr *name : names)
     name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = false;
   return function;

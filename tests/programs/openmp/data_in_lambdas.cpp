@@ -1,4 +1,5 @@
-// In a lambda, the body of `target data` uses the variables that the lambda captures.
+// In a lambda, the body of `target data` uses the variables that the lambda captures. It may
+// also end with a deferred region.
 #include "on_device.h"
 
 static void byReference(int &outer) {
@@ -34,9 +35,24 @@ static void byCopy() {
   CHECK_EQ(storage[1], 40);
 }
 
+static void deferred() {
+  int values[2] = {1, 2};
+#pragma omp target data map(tofrom : values)
+  {
+#pragma omp target teams distribute nowait
+    for (int i = 0; i < 2; ++i)
+      values[i] += 1;
+#pragma omp taskwait
+    for (int &value : values)
+      value = 0;
+  }
+  CHECK_EQ(values[1], 3);
+}
+
 int main() {
   requireDevice();
   int outer = 7;
   byReference(outer);
   byCopy();
+  deferred();
 }

@@ -7,7 +7,7 @@ int flag, last, sum, start = 4;
 float cells[4];
 #pragma omp declare target link(flag, last, sum, start, cells)
 
-static long sums[3];
+static long sums[3], scratch;
 
 #pragma omp declare target
 int resident = 1;
@@ -56,6 +56,24 @@ static void sections(void) {
   CHECK_EQ(counts[2], 601);
 }
 
+static void privateGlobal(void) {
+  long results[2][5];
+#pragma omp target teams distribute parallel for private(scratch) map(from : results)
+  for (int i = 0; i < 5; ++i) {
+    scratch = i;
+#pragma omp simd reduction(+ : scratch)
+    for (int j = 0; j < 4; ++j)
+      scratch += 2;
+    results[0][i] = scratch;
+#pragma omp simd linear(scratch)
+    for (int j = 0; j < 4; ++j)
+      ++scratch;
+    results[1][i] = scratch;
+  }
+  CHECK_EQ(results[0][3], 11);
+  CHECK_EQ(results[1][3], 15);
+}
+
 static void smallComplex(void) {
   float _Complex z = __builtin_complex(2.0f, 3.0f);
   float parts[2][5];
@@ -83,6 +101,7 @@ int main(void) {
   requireDevice();
   linkedVariables();
   sections();
+  privateGlobal();
   smallComplex();
   sharedItems();
 }

@@ -1,0 +1,50 @@
+// Data members and references work in the clauses of a region.
+#include "on_device.h"
+
+struct Counter {
+  long last = 0;
+
+  template <int count> void inMemberTemplate() {
+#pragma omp target teams distribute parallel for lastprivate(last)
+    for (int i = 0; i < count; ++i)
+      last = i;
+  }
+
+  void inGenericLambda() {
+    [&](auto count) {
+#pragma omp target parallel for lastprivate(last)
+      for (int i = 0; i < count; ++i)
+        last = i;
+    }(70);
+  }
+};
+
+struct Point {
+  int x, y;
+};
+
+struct Path {
+  Point points[3] = {};
+
+  void fill(Point (&grid)[2][2]) {
+#pragma omp target parallel for lastprivate(points, grid)
+    for (int i = 0; i < 9; ++i)
+      points[0] = points[1] = points[2] = grid[0][0] = grid[0][1] = grid[1][0] =
+          grid[1][1] = {i, -i};
+  }
+};
+
+int main() {
+  requireDevice();
+  Counter counter;
+  counter.inMemberTemplate<9>();
+  CHECK_EQ(counter.last, 8);
+  counter.inGenericLambda();
+  CHECK_EQ(counter.last, 69);
+
+  Path path;
+  Point grid[2][2] = {};
+  path.fill(grid);
+  CHECK_EQ(path.points[2].y, -8);
+  CHECK_EQ(grid[1][1].x, 8);
+}
