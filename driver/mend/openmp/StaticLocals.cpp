@@ -96,6 +96,24 @@ public:
     else if (directive->getDevType() == OMPDeclareTargetDeclAttr::DT_Any)
       locals.paired.try_emplace(variable);
   }
+
+  /// The locals of a template's instance inherit their marks, of which no listener is told.
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (const Decl *declaration : group)
+      if (const auto *function = dyn_cast<FunctionDecl>(declaration);
+          function && function->isTemplateInstantiation())
+        collectInherited(*function);
+    return true;
+  }
+
+private:
+  void collectInherited(const DeclContext &scope) {
+    for (const Decl *declaration : scope.decls())
+      if (const auto *inner = dyn_cast<DeclContext>(declaration))
+        collectInherited(*inner);
+      else if (const auto *mark = declaration->getAttr<OMPDeclareTargetDeclAttr>())
+        DeclarationMarkedOpenMPDeclareTarget(declaration, mark);
+  }
 };
 
 void reset(const Pass &pass) {

@@ -54,9 +54,38 @@ static void thoseOfDeviceFunctionsArePaired() {
   CHECK_EQ(seen, 42);
 }
 
+#pragma omp begin declare target
+template <typename T> T &settingOf() {
+  static T value = 1;
+  return value;
+}
+template <typename T> struct Registry {
+  static T &entry() {
+    return []() -> T & {
+      static T values[3] = {1, 2, 3};
+      return values[1];
+    }();
+  }
+};
+#pragma omp end declare target
+
+template <typename T> static void thoseOfTemplatesArePaired() {
+  T &value = settingOf<T>();
+  T &entry = Registry<T>::entry();
+  value = 40;
+  entry = 60;
+#pragma omp target update to(value, entry)
+#pragma omp target
+  settingOf<T>() += Registry<T>::entry();
+#pragma omp target update from(value)
+  CHECK_EQ(value, 100);
+}
+
 int main() {
   requireDevice();
   constantsHaveTheirValues(1);
   namedOnesArePaired();
   thoseOfDeviceFunctionsArePaired();
+  thoseOfTemplatesArePaired<int>();
+  thoseOfTemplatesArePaired<double>();
 }
