@@ -97,7 +97,9 @@ void chooseLevels(Random &random, Region &region) {
       teamsRepeat = false;
     }
 
-    if (directive.hasAny({Teams, Parallel}) && random.oneIn(10))
+    // Clang refuses the clause on `target teams distribute simd`.
+    if (directive.hasAny({Teams, Parallel}) && random.oneIn(10) &&
+        directive.leaves != std::vector{Target, Teams, Distribute, Simd})
       level.clauses += " default(shared)";
 
     bool threadsRepeat = directive.leaves.back() == Parallel;

@@ -111,9 +111,10 @@ bool isValidSharing(const Region &region, const Variable &variable, int level) {
     return true;
   if (variable.home == Home::Field && level < region.firstOrphan)
     return false;
-  // OpenCUDA refuses to reduce across teams outside the function that starts them.
+  // OpenCUDA refuses these reductions on a `loop` that is apart from its `teams`.
   if (sharing == Reduction)
-    return level != region.firstOrphan || !region.levels[level].directive.has(TeamsLoop);
+    return region.levels[level].directive.leaves.front() != TeamsLoop ||
+           (level != region.firstOrphan && variable.home != Home::Member);
   if (region.isPointerAt(variable, level))
     return sharing == Firstprivate;
   if (variable.usedRows < variable.rows || (variable.isConstant && sharing != Firstprivate))

@@ -1,5 +1,5 @@
 // Clang: copies back only the first element of a lastprivate array of structures or objects, if the
-//   array is a data member or is named by a reference.
+//   array is a data member or is named by a reference. It crashes on complex elements.
 // Right: every element is assigned.
 // Test: tests/programs/openmp/member_items.cpp
 #include "driver/mend/Mend.h"
@@ -17,7 +17,7 @@ extern const Mend lastprivateArrays = {};
 Expr *assignEveryElement(const Expr &item, Expr *source, Expr *destination, Expr *assignment) {
   const auto *name = dyn_cast<DeclRefExpr>(&item);
   if (!assignment || !name || !name->getDecl()->getType()->isReferenceType() ||
-      !source->getType()->isRecordType() || !lastprivateArrays.isOn())
+      !lastprivateArrays.isOn())
     return assignment;
   Sema &sema = currentDirective()->sema.SemaRef;
   ASTContext &context = sema.getASTContext();

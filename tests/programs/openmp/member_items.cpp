@@ -1,4 +1,4 @@
-// Data members and references work in the clauses of a region.
+// Data members, references, and globals in templates work in the clauses of a region.
 #include "on_device.h"
 
 struct Counter {
@@ -34,6 +34,17 @@ struct Path {
   }
 };
 
+#pragma omp declare target
+int total = 1;
+#pragma omp end declare target
+
+template <int count> static void addToTotal() {
+#pragma omp target teams distribute parallel for reduction(+ : total)
+  for (int i = 0; i < count; ++i)
+    total += 2;
+#pragma omp target update from(total)
+}
+
 int main() {
   requireDevice();
   Counter counter;
@@ -47,4 +58,8 @@ int main() {
   path.fill(grid);
   CHECK_EQ(path.points[2].y, -8);
   CHECK_EQ(grid[1][1].x, 8);
+
+  addToTotal<300>();
+  addToTotal<5>();
+  CHECK_EQ(total, 611);
 }
