@@ -16,7 +16,9 @@ static int layered() { return 1; }
 
 template <typename T> static void clausesChoose(T noVariants, bool noContext, int expected) {
   long result = 0;
+#ifdef __OPENCUDA__ // Clang by itself, and so clang-tidy, refuses this.
 #pragma omp dispatch novariants(noVariants > 0) nocontext(noContext)
+#endif
   result = layered();
   CHECK_EQ(result, expected);
 }
