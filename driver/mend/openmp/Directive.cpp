@@ -132,7 +132,8 @@ void startDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind, const Declaratio
 /// The parser makes every such clause this way, and an instantiation each kind by its own function.
 OMPClause *makeListClause(SemaOpenMP &sema, OpenMPClauseKind kind, ArrayRef<Expr *> items,
                           const OMPVarListLocTy &locations, SemaOpenMP::OpenMPVarListDataTy &data) {
-  return noted(makeListClauseInClang(sema, kind, items, locations, data));
+  const auto make = [&] { return makeListClauseInClang(sema, kind, items, locations, data); };
+  return noted(kind == llvm::omp::OMPC_reduction ? withItemsShared(items, make) : make());
 }
 
 OMPClause *makeLastprivate(SemaOpenMP &sema, ArrayRef<Expr *> items,
@@ -173,6 +174,7 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
                          SourceLocation end) {
   Directive &directive = open.back();
   directive.written.assign(clauses);
+  copyBoundsOfSections(directive, body);
   keepChunksInOrder(directive);
   refuseUntrackedAssignments(directive);
   StmtResult result = makeTeamsLoop(directive, body, end);

@@ -53,10 +53,14 @@ bool callsProgram(const clang::Stmt &statement);
 
 // The mends' steps, in the order in which Directive.cpp calls them. Before the clauses:
 void standInForBindings(Directive &directive, clang::Scope &scope);
+// Around the making of a reduction clause:
+clang::OMPClause *withItemsShared(llvm::ArrayRef<clang::Expr *> items,
+                                  llvm::function_ref<clang::OMPClause *()> makeClause);
 // Before the body. The second returns whether it has opened the body's captured region itself.
 void mapLastValues(Directive &directive);
 bool openLoopInTeams(Directive &directive, clang::Scope *scope);
 // After the body:
+void copyBoundsOfSections(Directive &directive, const clang::Stmt *body);
 void keepChunksInOrder(Directive &directive);
 void refuseUntrackedAssignments(const Directive &directive);
 // In place of Clang's making of the statement, unless it returns an unset result:

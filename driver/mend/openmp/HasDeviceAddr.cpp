@@ -1,6 +1,6 @@
 // Clang: maps a data member of a has_device_addr clause from the host, as a part of its object.
 //   Under defaultmap, a region gets the host's address of a pointer that is in is_device_ptr, or
-//   whose section is in has_device_addr.
+//   whose section is in has_device_addr. It takes rows[0][:n] to say that `rows` is on the device.
 // Right: the region uses the item at the address that it already has. It reaches a member through a
 //   pointer of ours.
 // Test: tests/programs/openmp/host_device_addresses.cpp
@@ -72,6 +72,15 @@ Expr *declareCarrier(const FieldDecl *member, Expr *place) {
   return make.nameOf(pointer);
 }
 
+/// As rows[0][:n] does. The variable is then no part of the item, and is mapped as usual.
+bool followsStoredPointer(const Expr *item) {
+  if (!isa<ArraySectionExpr, ArraySubscriptExpr>(item))
+    return false;
+  const Expr *base = cast<Expr>(*item->child_begin())->IgnoreParenImpCasts();
+  return !isa<DeclRefExpr>(base) && (ArraySectionExpr::getBaseOriginalType(base)->isPointerType() ||
+                                     followsStoredPointer(base));
+}
+
 bool usesThis(const Stmt *statement) {
   if (const auto *region = dyn_cast_or_null<CapturedStmt>(statement))
     return usesThis(region->getCapturedStmt());
@@ -117,7 +126,7 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
     const bool isPointer = base->getType().getNonReferenceType()->isPointerType();
     if (member && isa<DeclRefExpr>(item) && (isa<MemberExpr>(place) || !isPointer)) {
       item = declareCarrier(member, place);
-    } else {
+    } else if (!followsStoredPointer(item)) {
       keptVariables.push_back(variable);
       keptLists.push_back(components);
     }
@@ -127,6 +136,8 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
 
 VarDecl *findPrivateCopy(SemaOpenMP &sema, ValueDecl *variable, bool checksScopes, unsigned stop) {
   VarDecl *copy = findPrivateCopyInClang(sema, variable, checksScopes, stop);
+  if (!copy && mustCaptureReference(variable))
+    return cast<VarDecl>(variable);
   if (isa<FieldDecl>(variable))
     lastMemberContext = sema.SemaRef.CurContext;
   for (const Carrier &carrier : carriers)

@@ -26,11 +26,26 @@ void startClause(SemaOpenMP &sema, OpenMPClauseKind kind) {
 }
 
 void endClause(SemaOpenMP &sema) {
+  endIsolation();
   endClauseInClang(sema);
   openClause = llvm::omp::OMPC_unknown;
 }
 
 OpenMPClauseKind currentClause() { return openClause; }
+
+/// Sema's check of these clauses starts on each item with this function, and OpenMP has no other
+/// use for it.
+REPLACE_IN_CLANG(startOnItem, static_cast<Expr *(Expr::*)()>(&Expr::IgnoreParenLValueCasts),
+                 "_ZN5clang4Expr22IgnoreParenLValueCastsEv");
+
+Expr *startOnItem(Expr &item) {
+  using enum llvm::omp::Clause;
+  if (llvm::is_contained({OMPC_map, OMPC_to, OMPC_from}, openClause)) {
+    refuseOperators(item);
+    isolateUpdatedItem();
+  }
+  return startOnItemInClang(item);
+}
 
 REPLACE_IN_CLANG(
     createMapClause, &OMPMapClause::Create,
@@ -55,6 +70,8 @@ OMPMapClause *createMapClause(const ASTContext &context, const OMPVarListLocTy &
   groupByVariable(all);
   completeMappers(all.items, all.mappers, llvm::omp::OMPC_map);
   dropInnerSections(context, all);
+  takeWholeRows(context, all);
+  stepPastReferences(context, all);
   return createMapClauseInClang(context, locations, all.items, all.variables, all.lists,
                                 all.mappers, iterators, modifiers, modifierLocations, mapperScope,
                                 mapper, type, isTypeImplicit, typeLocation);
@@ -64,6 +81,19 @@ bool takesOne(const ASTContext &context, const ArraySectionExpr &section) {
   const auto length =
       section.getLength() ? section.getLength()->getIntegerConstantExpr(context) : std::nullopt;
   return section.getColonLocFirst().isInvalid() || (length && length->isOne());
+}
+
+OMPClause *makeMapClause(const ASTContext &context, const MapItems &map, OpenMPMapClauseKind type,
+                         OpenMPMapModifierKind modifier) {
+  const SourceLocation location = map.items.front()->getExprLoc();
+  llvm::SmallVector<OpenMPMapModifierKind> modifiers(NumberOfOMPMapClauseModifiers,
+                                                     OMPC_MAP_MODIFIER_unknown);
+  modifiers.front() = modifier;
+  const llvm::SmallVector<SourceLocation> modifierLocations(modifiers.size());
+  return createMapClauseInClang(context, {location, location, location}, map.items, map.variables,
+                                map.lists, map.mappers, nullptr, modifiers, modifierLocations, {},
+                                {}, type,
+                                /*TypeIsImplicit=*/false, location);
 }
 
 /// The generator keeps items of different variables in order, and does not look into an item that
@@ -76,13 +106,7 @@ OMPClause *mapOfExpression(ASTContext &context, Expr *item, Expr *mapper, OpenMP
                                 context.CharTy, ImplicitParamKind::Other);
   OMPClauseMappableExprCommon::MappableExprComponentList components;
   components.emplace_back(item, variable, /*IsNonContiguous=*/false);
-  llvm::SmallVector<OpenMPMapModifierKind> modifiers(NumberOfOMPMapClauseModifiers,
-                                                     OMPC_MAP_MODIFIER_unknown);
-  modifiers.front() = modifier;
-  const llvm::SmallVector<SourceLocation> modifierLocations(modifiers.size());
-  return createMapClauseInClang(context, {location, location, location}, item, variable, components,
-                                mapper, nullptr, modifiers, modifierLocations, {}, {}, type,
-                                /*TypeIsImplicit=*/false, location);
+  return makeMapClause(context, {{item}, {variable}, {components}, {mapper}}, type, modifier);
 }
 
 using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirective &);
@@ -93,6 +117,7 @@ using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirec
                    "_ZN5clang7CodeGen15CodeGenFunction" #functionLength "EmitOMP" #kind            \
                    "DirectiveERKNS_" #directiveLength "OMP" #kind "DirectiveE");                   \
   void generate##kind(FunctionGenerator &function, const OMPExecutableDirective &directive) {      \
+    mapInReductions(directive);                                                                    \
     separateMappedItems(directive);                                                                \
     passDeviceAddresses(function, directive);                                                      \
     generate##kind##InClang(function, directive);                                                  \

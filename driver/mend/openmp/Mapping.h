@@ -26,6 +26,12 @@ clang::OpenMPClauseKind currentClause();
 /// Whether the section is a subscript, or has the constant length 1.
 bool takesOne(const clang::ASTContext &context, const clang::ArraySectionExpr &section);
 
+/// A clause that Sema does not check or hear of.
+clang::OMPClause *
+makeMapClause(const clang::ASTContext &context, const MapItems &map,
+              clang::OpenMPMapClauseKind type,
+              clang::OpenMPMapModifierKind modifier = clang::OMPC_MAP_MODIFIER_unknown);
+
 /// A clause for the code generator, which maps whatever storage `item` designates.
 clang::OMPClause *
 mapOfExpression(clang::ASTContext &context, clang::Expr *item, clang::Expr *mapper,
@@ -45,7 +51,16 @@ void groupByVariable(MapItems &clause);
 void completeMappers(llvm::ArrayRef<clang::Expr *> items,
                      llvm::MutableArrayRef<clang::Expr *> mappers, clang::OpenMPClauseKind clause);
 void dropInnerSections(const clang::ASTContext &context, MapItems &clause);
+void takeWholeRows(const clang::ASTContext &context, MapItems &clause);
+void stepPastReferences(const clang::ASTContext &context, MapItems &clause);
+// As Sema starts to check an item of a map, to or from clause, and at the end of any clause:
+void refuseOperators(const clang::Expr &item);
+void isolateUpdatedItem();
+void endIsolation();
+// As Sema decides whether to capture a variable:
+bool mustCaptureReference(const clang::ValueDecl *variable);
 // Before the host's code for a target region is generated:
+void mapInReductions(const clang::OMPExecutableDirective &directive);
 void separateMappedItems(const clang::OMPExecutableDirective &directive);
 void passDeviceAddresses(FunctionGenerator &function,
                          const clang::OMPExecutableDirective &directive);

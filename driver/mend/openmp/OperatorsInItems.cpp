@@ -33,26 +33,17 @@ const Expr *startOf(const Expr *item) {
 
 } // namespace
 
-/// Sema's check of these clauses starts on each item with this function, and OpenMP has no other
-/// use for it.
-REPLACE_IN_CLANG(startOnItem, static_cast<Expr *(Expr::*)()>(&Expr::IgnoreParenLValueCasts),
-                 "_ZN5clang4Expr22IgnoreParenLValueCastsEv");
-
-Expr *startOnItem(Expr &item) {
-  using enum llvm::omp::Clause;
-  if (llvm::is_contained({OMPC_map, OMPC_to, OMPC_from}, currentClause()) &&
-      operatorsInItems.isOn())
-    if (const auto *call = dyn_cast<CXXOperatorCallExpr>(startOf(&item));
-        call && call->getDirectCallee()) {
-      DiagnosticsEngine &diagnostics = call->getDirectCallee()->getASTContext().getDiagnostics();
-      diagnostics.Report(
-          call->getExprLoc(),
-          diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
-                                      "a list item cannot start from an overloaded operator; "
-                                      "give its result a name, as a reference or a pointer"))
-          << item.getSourceRange();
-    }
-  return startOnItemInClang(item);
+void refuseOperators(const Expr &item) {
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(startOf(&item));
+  if (!call || !call->getDirectCallee() || !operatorsInItems.isOn())
+    return;
+  DiagnosticsEngine &diagnostics = call->getDirectCallee()->getASTContext().getDiagnostics();
+  diagnostics.Report(
+      call->getExprLoc(),
+      diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
+                                  "a list item cannot start from an overloaded operator; "
+                                  "give its result a name, as a reference or a pointer"))
+      << item.getSourceRange();
 }
 
 } // namespace opencuda::mend

@@ -5,6 +5,7 @@
 //   the shape out, in the form that runtime/openmp/Updates.h describes.
 // Test: tests/programs/openmp/host_strided_update.c
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/Directive.h"
 #include "driver/mend/openmp/Expressions.h"
 #include "driver/mend/openmp/Mapping.h"
 
@@ -31,6 +32,17 @@ bool hasShape(const Expr *item) {
 template <typename Clause> bool needsSpelling(const OMPTargetUpdateDirective &update) {
   return llvm::any_of(update.getClausesOfKind<Clause>(), [](const Clause *clause) {
     return llvm::any_of(clause->varlist(), hasShape) || hasMappers(*clause);
+  });
+}
+
+/// Clang would take them for parts of one structure.
+bool namesVariableTwice(const OMPTargetUpdateDirective &update) {
+  llvm::SmallPtrSet<const ValueDecl *, 8> variables;
+  const auto repeats = [&](const Stmt *item) {
+    return !variables.insert(variableOf(cast<Expr>(item))).second;
+  };
+  return llvm::any_of(update.clauses(), [&](const OMPClause *clause) {
+    return isa<OMPToClause, OMPFromClause>(clause) && llvm::any_of(clause->children(), repeats);
   });
 }
 
@@ -148,9 +160,9 @@ Expr *iteratorsOf(const OMPClause *clause) {
 }
 
 void generateUpdate(FunctionGenerator &generator, const OMPTargetUpdateDirective &update) {
-  const bool isMended =
-      (needsSpelling<OMPToClause>(update) || needsSpelling<OMPFromClause>(update)) &&
-      llvm::none_of(update.clauses(), iteratorsOf) && updateShapes.isOn();
+  const bool isMended = (needsSpelling<OMPToClause>(update) ||
+                         needsSpelling<OMPFromClause>(update) || namesVariableTwice(update)) &&
+                        llvm::none_of(update.clauses(), iteratorsOf) && updateShapes.isOn();
   generateUpdateInClang(generator, isMended ? *withShapesSpelledOut(update) : update);
 }
 

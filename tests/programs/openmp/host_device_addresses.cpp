@@ -109,7 +109,27 @@ static void members() {
   omp_target_free(onDevice, device());
 }
 
+#pragma omp declare target
+int *declared;
+#pragma omp end declare target
+
+static void storedPointers(int count) {
+  int *row = static_cast<int *>(omp_target_alloc(count * sizeof(int), device()));
+  int *rows[1] = {row}, **table = rows;
+#pragma omp target has_device_addr(rows[0][ : count])
+  rows[0][1] = 1;
+#pragma omp target data map(to : table[0 : 1])
+#pragma omp target has_device_addr(table[0][ : count])
+  table[0][1] += 2;
+  declared = row;
+#pragma omp target has_device_addr(declared[ : count])
+  declared[1] += 4;
+  CHECK_EQ(fetch(row + 1), 7);
+  omp_target_free(row, device());
+}
+
 int main() {
+  storedPointers(2);
   references();
   members();
 }

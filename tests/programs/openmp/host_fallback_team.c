@@ -1,0 +1,53 @@
+// A target region starts as a team of one thread, also on the host, whoever meets it.
+// flags: -O0 -g
+// flags: -O2
+#include "check.h"
+
+#include <omp.h>
+
+static void useTeam(int onDevice) {
+  int iterations = 0, threads = 0, number = -1;
+#pragma omp target if (onDevice) map(iterations, threads, number)
+  {
+#pragma omp for nowait
+    for (int i = 0; i < 16; ++i)
+      ++iterations;
+    threads = omp_get_num_threads();
+    number = omp_get_thread_num();
+  }
+  CHECK_EQ(iterations, 16);
+  CHECK_EQ(threads, 1);
+  CHECK_EQ(number, 0);
+
+  int sum = 0;
+#pragma omp target teams distribute parallel for if (target : onDevice) reduction(+ : sum)
+  for (int i = 0; i < 16; ++i)
+    sum += i;
+#pragma omp target parallel for if (target : onDevice) reduction(+ : sum)
+  for (int i = 0; i < 16; ++i)
+    sum += i;
+#pragma omp target if (onDevice) map(sum)
+#pragma omp for simd reduction(+ : sum)
+  for (int i = 0; i < 16; ++i)
+    sum += i;
+  CHECK_EQ(sum, 360);
+}
+
+int main(void) {
+  useTeam(1);
+  useTeam(0);
+#pragma omp parallel num_threads(3)
+  {
+    const int before = omp_get_thread_num();
+    useTeam(0);
+    CHECK_EQ(omp_get_thread_num(), before);
+  }
+
+  int iterations = 0;
+#pragma omp target nowait device(omp_get_initial_device()) map(iterations)
+#pragma omp for
+  for (int i = 0; i < 16; ++i)
+    ++iterations;
+#pragma omp taskwait
+  CHECK_EQ(iterations, 16);
+}

@@ -1,0 +1,29 @@
+// Target regions take part in a task reduction, over each kind of item.
+// flags: -O0
+// flags: -O2
+#include "check.h"
+
+static void reduce(int *pointer, int length) {
+  int scalar = 1, array[3] = {2, 3, 4};
+#pragma omp target data map(alloc : scalar)
+#pragma omp taskgroup task_reduction(+ : scalar, pointer[0 : length], array[1 : length])
+  {
+#pragma omp task in_reduction(+ : scalar, pointer[0 : length])
+    scalar += 10, pointer[1] += 20;
+#pragma omp target in_reduction(+ : scalar, pointer[0 : length], array[1 : length])
+    scalar += 100, pointer[1] += 200, array[2] += 300;
+  }
+  CHECK_EQ(scalar, 111);
+  CHECK_EQ(array[0], 2);
+  CHECK_EQ(array[2], 304);
+}
+
+int main(void) {
+  int data[2] = {5, 6};
+  reduce(data, 2);
+#pragma omp parallel num_threads(2)
+#pragma omp single
+  reduce(data, 2);
+  CHECK_EQ(data[0], 5);
+  CHECK_EQ(data[1], 446);
+}
