@@ -158,7 +158,8 @@ std::string Spelling::wrapped(const std::string &statement) const {
   if (variable_.use == Use::Reduce && !variable_.isAtomic)
     return concat("#pragma omp taskgroup task_reduction(", reductionItem(),
                   ")\n#pragma omp task in_reduction(", reductionItem(), ")\n", statement);
-  bool isCopied = variable_.use == Use::Read && variable_.usedRows == variable_.rows;
+  bool isCopied = variable_.use == Use::Read && variable_.usedRows == variable_.rows &&
+                  !variable_.hasVariableLength;
   return concat("#pragma omp task shared(seen) ", isCopied ? "firstprivate(" : "shared(", name(),
                 ")\n{\n", statement, "}\n#pragma omp taskwait\n");
 }

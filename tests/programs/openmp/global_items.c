@@ -74,6 +74,18 @@ static void privateGlobal(void) {
   CHECK_EQ(results[1][3], 15);
 }
 
+static void copyOfDeclared(void) {
+  int seen[3][4];
+#pragma omp target teams distribute private(resident) map(from : seen)
+  for (int i = 0; i < 3; ++i) {
+    resident = 10 + i;
+#pragma omp parallel for
+    for (int j = 0; j < 4; ++j)
+      seen[i][j] = resident;
+  }
+  CHECK_EQ(seen[2][3], 12);
+}
+
 static void smallComplex(void) {
   float _Complex z = __builtin_complex(2.0f, 3.0f);
   float parts[2][5];
@@ -102,6 +114,7 @@ int main(void) {
   linkedVariables();
   sections();
   privateGlobal();
+  copyOfDeclared();
   smallComplex();
   sharedItems();
 }

@@ -34,6 +34,19 @@ struct Path {
   }
 };
 
+struct Table {
+  int scale = 3;
+  int cells[4] = {1, 2, 3, 4};
+
+  int scaled(int *&pointer) {
+    int result = 0;
+#pragma omp target teams num_teams(1) shared(scale) map(result, pointer[0 : 1])
+#pragma omp parallel num_threads(1) firstprivate(pointer)
+    result = scale * cells[3] + *pointer;
+    return result;
+  }
+};
+
 #pragma omp declare target
 int total = 1;
 #pragma omp end declare target
@@ -58,6 +71,9 @@ int main() {
   path.fill(grid);
   CHECK_EQ(path.points[2].y, -8);
   CHECK_EQ(grid[1][1].x, 8);
+
+  int five = 5, *pointer = &five;
+  CHECK_EQ(Table().scaled(pointer), 17);
 
   addToTotal<300>();
   addToTotal<5>();
