@@ -13,7 +13,7 @@ for target in hip opencl sycl rust; do
   succeeds opencuda migrate -i job.cu -o out -t $target
   # Every name that the Makefile has, but for make's own and the usual ones.
   mapfile -t names < <(grep -oE '\b[A-Z][A-Z_]+\b' out/$target/Makefile | sort -u |
-    grep -vxE 'CC|CXX|(C|CPP|CXX|LD)FLAGS|LDLIBS|MAKE_COMMAND|HOME|PATH|ROCM_PATH|XDG_.*')
+    grep -vxE 'CC|CXX|(C|CPP|CXX|LD)FLAGS|LDLIBS|HOME|PATH|ROCM_PATH|XDG_.*')
   for value in "$PWD/decoy" "$PWD/mine"; do
     for overriding in "" --environment-overrides; do
       succeeds env "${names[@]/%/=$value}" make $overriding -s -C out/$target clean
@@ -25,7 +25,7 @@ for target in hip opencl sycl rust; do
   [[ -e mine/data && -e mine/job && -e decoy && ! -e ran ]] || fail "$target obeyed the environment"
 done
 
-MAKE=$PWD/decoy succeeds make --dry-run -C out/hip check-amd
+succeeds env {MAKE,MAKE_COMMAND,.SHELLFLAGS}="$PWD/decoy" make --dry-run -C out/hip check-amd
 omits decoy
 
 # A folder that the command line names loses only what was built there.

@@ -23,6 +23,12 @@ constexpr const char *head = R"(# The {0} translation of {1}.
 #   make clean
 )";
 
+constexpr const char *ownCommands = R"(
+# make would take even these from the environment.
+override MAKE := $(if $(filter default,$(origin MAKE_COMMAND)),$(MAKE_COMMAND),make)
+override .SHELLFLAGS := -c
+)";
+
 constexpr const char *environmentGuard = R"(
 # Only the command line sets these. In the environment, such names belong to something else.
 $(foreach name,{0},\
@@ -35,16 +41,15 @@ BUILD ?= {1}
 ifneq ($(words $(BUILD)),1)
 $(error BUILD must name one folder, with no space in its path)
 endif
-override MAKE := $(MAKE_COMMAND)
 override PRODUCTS :=
 override SOURCES := {2}
 override OBJECTS := $(SOURCES:%=$(BUILD)/%.o)
 )";
 
 /// What make and compilers usually take from the environment, and where tools are installed.
-constexpr StringRef usualVariables[] = {
-    "CC",   "CXX",          "CFLAGS", "CPPFLAGS",  "CXXFLAGS",       "LDFLAGS",      "LDLIBS",
-    "MAKE", "MAKE_COMMAND", "HOME",   "ROCM_PATH", "XDG_CACHE_HOME", "XDG_DATA_HOME"};
+constexpr StringRef usualVariables[] = {"CC",       "CXX",       "CFLAGS",         "CPPFLAGS",
+                                        "CXXFLAGS", "LDFLAGS",   "LDLIBS",         "MAKE",
+                                        "HOME",     "ROCM_PATH", "XDG_CACHE_HOME", "XDG_DATA_HOME"};
 
 constexpr StringRef programGoals = R"(
 .PHONY: all run clean
@@ -174,6 +179,7 @@ std::string makefile(const Translation &translation, const CudaProgram &program,
   return llvm::formatv(head, target.title, program.name,
                        program.hasMain ? "\n#   make run [ARGS=...]" : "")
              .str() +
+         ownCommands +
          llvm::formatv(environmentGuard, llvm::join(ownVariablesIn(text), " ")).str() + text;
 }
 
@@ -229,9 +235,8 @@ llvm::Error addBuildFiles(Translation &translation, const CudaProgram &program,
 
 OutputFile makefileOfFolders(ArrayRef<std::string> folders) {
   return {.path = "Makefile",
-          .text = "# Each program has a folder and a Makefile of its own.\noverride MAKE := "
-                  "$(MAKE_COMMAND)\noverride PROGRAMS := " +
-                  llvm::join(folders, " ") + R"(
+          .text = std::string("# Each program has a folder and a Makefile of its own.\n") +
+                  ownCommands + "\noverride PROGRAMS := " + llvm::join(folders, " ") + R"(
 
 .PHONY: all run clean
 all run clean:
