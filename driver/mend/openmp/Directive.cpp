@@ -183,8 +183,10 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
                                   start, end);
   if (!result.isUsable())
     return result;
-  if (auto *made = dyn_cast<OMPExecutableDirective>(result.get()))
+  if (auto *made = dyn_cast<OMPExecutableDirective>(result.get())) {
+    refuseSegmentVariables(*made);
     shareCopiesOfTarget(directive, *made);
+  }
   captureForInnerLambdas(directive, result.get());
   return declareStandIns(directive, result.get());
 }

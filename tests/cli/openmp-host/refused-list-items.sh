@@ -40,3 +40,13 @@ EOF
 fails opencuda --offload-arch=sm_90 -c operator.cpp
 prints operator.cpp:6 operator.cpp:7 "cannot start from an overloaded operator"
 omits operator.cpp:5
+
+cat >segment.c <<'EOF'
+__attribute__((address_space(257))) int counter;
+void use(void) {
+#pragma omp target map(counter)
+  counter = 1;
+}
+EOF
+fails opencuda --offload-arch=sm_90 -c segment.c
+prints segment.c:4 "cannot map 'counter', which is in a named address space"

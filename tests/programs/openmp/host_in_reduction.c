@@ -8,7 +8,7 @@ static void reduce(int *pointer, int length) {
 #pragma omp target data map(alloc : scalar)
 #pragma omp taskgroup task_reduction(+ : scalar, pointer[0 : length], array[1 : length])
   {
-#pragma omp task in_reduction(+ : scalar, pointer[0 : length])
+#pragma omp task if (0) in_reduction(+ : scalar, pointer[0 : length])
     scalar += 10, pointer[1] += 20;
 #pragma omp target in_reduction(+ : scalar, pointer[0 : length], array[1 : length])
     scalar += 100, pointer[1] += 200, array[2] += 300;
