@@ -42,6 +42,7 @@ Expr *completeRows(const Directive &directive, Expr *item) {
       break;
     item = whole.get();
   }
+  closeSections(directive.sema.SemaRef, item);
   return item;
 }
 

@@ -3,12 +3,19 @@
 
 #include <clang/AST/Expr.h>
 
+namespace clang {
+class Sema;
+} // namespace clang
+
 namespace opencuda::mend {
 
 struct Directive;
 
 /// Returns the item with a section for each dimension that it has left.
 clang::Expr *completeRows(const Directive &directive, clang::Expr *item);
+
+/// Gives a length to each section that runs to the end of a variable-length array.
+void closeSections(clang::Sema &sema, clang::Expr *item);
 
 /// The item as it must stand in a template, for Clang to leave it to the instance.
 clang::Expr *deferScanItem(const clang::ASTContext &context, clang::Expr *item);

@@ -69,6 +69,35 @@ static void declaredInRegion(int length) {
   CHECK_EQ(wrong, 0);
 }
 
+static void variableCountOfRows(int rows) {
+  int table[rows][2][3];
+  __builtin_memset(table, 0, sizeof table);
+#pragma omp target teams distribute parallel for reduction(+ : table)
+  for (int i = 0; i < 10; ++i)
+    ++table[rows - 1][1][2];
+#pragma omp parallel for reduction(+ : table)
+  for (int i = 0; i < 20; ++i)
+    ++table[rows - 1][1][2];
+  CHECK_EQ(table[rows - 1][1][2], 30);
+}
+
+/// The sections end where the arrays do, whatever has become of the variables that sized them.
+static void openEnded(int length) {
+  int line[length], table[3][length];
+  __builtin_memset(line, 0, sizeof line);
+  __builtin_memset(table, 0, sizeof table);
+  const int last = length - 1;
+  length = 1;
+#pragma omp target teams distribute parallel for reduction(+ : line[2 : ], table[1 : 2])
+  for (int i = 0; i < 10; ++i)
+    ++line[last], ++table[2][last];
+#pragma omp parallel for reduction(+ : line[ : ], table[2][ : ])
+  for (int i = 0; i < 20; ++i)
+    ++line[last], ++table[2][last];
+  CHECK_EQ(line[last], 30);
+  CHECK_EQ(table[2][last], 30);
+}
+
 static void inTasks(int length) {
   int counts[8] = {0};
 #pragma omp target parallel num_threads(4) reduction(task, + : counts[1 : length])
@@ -98,6 +127,8 @@ int main(void) {
   histogram(2, 45);
   histogram(7, 590);
   rows();
+  variableCountOfRows(5);
+  openEnded(5);
   inTasks(5);
   large(10000);
   wholeArray(7);
