@@ -90,6 +90,8 @@ inline constexpr size_t localHeaderBytes = 16;
 
 /// The bytes that the runtime keeps in front of each explicit task.
 inline constexpr size_t taskHeaderBytes = 64;
+/// What the runtime keeps about a task group's copy of a variable.
+inline constexpr size_t taskCopyRecordBytes = 24;
 inline constexpr size_t taskAlignment = 16;
 
 /// The storage of one explicit task, which codegen reserves in the frame that creates it.

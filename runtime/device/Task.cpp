@@ -15,6 +15,13 @@ struct ReductionItem {
   uint32_t flags;
 };
 
+struct TaskCopy {
+  const TaskCopy *outer;
+  void *copy;
+  void *variable;
+};
+static_assert(sizeof(TaskCopy) == taskCopyRecordBytes);
+
 } // namespace opencuda::device
 
 using namespace opencuda::device;
@@ -152,7 +159,17 @@ void __kmpc_taskgroup(void *, int32_t) {}
 void __kmpc_end_taskgroup(void *, int32_t) {}
 int32_t __kmpc_omp_reg_task_with_affinity(void *, int32_t, Task *, int32_t, void *) { return 0; }
 
-// A task group's tasks all run on its own thread, one after another, so they need no copies.
+// A task group's tasks all run on its own thread, one after another, so they share one copy of
+// each variable, which codegen makes. With the `task` modifier they use the thread's own copy.
+
+void __opencuda_omp_add_task_copy(TaskCopy *record, void *copy, void *variable) {
+  *record = {self.region.taskCopies, copy, variable};
+  self.region.taskCopies = record;
+}
+
+void __opencuda_omp_drop_task_copy() { self.region.taskCopies = self.region.taskCopies->outer; }
+
+ALWAYS_INLINE size_t *__opencuda_omp_reduction_length() { return &self.reductionLength; }
 
 void *__kmpc_taskred_init(int32_t, int32_t, ReductionItem *items) { return items; }
 
@@ -167,6 +184,9 @@ void __kmpc_task_reduction_modifier_fini(void *, int32_t, int32_t) {
 }
 
 void *__kmpc_task_reduction_get_th_data(int32_t, void *, void *variable) {
+  for (const TaskCopy *record = self.region.taskCopies; record; record = record->outer)
+    if (record->variable == variable)
+      return record->copy;
   for (uint32_t i = 0; i < self.region.taskReductionCount; ++i)
     if (self.region.taskReductions[i].original == variable)
       return self.region.taskReductions[i].target;

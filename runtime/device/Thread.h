@@ -40,6 +40,7 @@ struct LoopState {
 };
 
 struct ReductionItem;
+struct TaskCopy;
 
 /// The part that each parallel region has afresh.
 struct RegionState {
@@ -52,11 +53,15 @@ struct RegionState {
   /// The list of the innermost `reduction(task, ...)` clause.
   const ReductionItem *taskReductions;
   uint32_t taskReductionCount;
+  /// The copies that the open task groups have of their variables, innermost first.
+  const TaskCopy *taskCopies;
 };
 
 struct Thread {
   RegionState region;
   LaunchEnvironment *launch;
+  /// Passes a variable length to the functions that make and combine a task reduction's copy.
+  size_t reductionLength;
   uint32_t sharedStackTop;
   /// How many locks and critical sections of the program this thread is in.
   uint32_t heldLocks;

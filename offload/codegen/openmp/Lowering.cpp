@@ -171,7 +171,10 @@ void lower(Module &module, const Backend &backend, const PassRunner &passes,
     // Even at -O0, as the steps that follow trace values and cannot see through stack slots.
     backend.runPasses(module, "globaldce,function(sroa<preserve-cfg>)");
   });
-  passes.run("omp-tasks", lowerTasks);
+  passes.run("omp-tasks", [&] {
+    copyTaskReductions(module);
+    lowerTasks(module);
+  });
   lowerConstructs(module, passes, options);
   passes.run("omp-indirect-calls", [&] {
     translateIndirectCalls(module);

@@ -142,7 +142,7 @@ private:
     if (call.isLifetimeStartOrEnd())
       return;
     uses_.isBroadcast |= name == "__kmpc_copyprivate";
-    uses_.entersTask |= name == "__opencuda_omp_make_task";
+    uses_.entersTask |= name == "__opencuda_omp_make_task" || name == taskCopyEntry;
     uses_.isRead = true;
     uses_.isWritten |= name != "vprintf";
     if (mayHoldPointer(*call.getType()))

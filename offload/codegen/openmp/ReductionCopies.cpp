@@ -25,7 +25,7 @@ void expectCopies(AllocaInst &copy, Instruction &before) {
 } // namespace
 
 bool isReductionCopy(const AllocaInst &variable) {
-  for (StringRef entry : {overThreads, overTeams})
+  for (StringRef entry : {overThreads, overTeams, taskCopyEntry})
     for (CallInst *call : callsOf(*variable.getModule(), entry))
       if (copyIn(*call) == &variable)
         return true;

@@ -123,7 +123,10 @@ inline constexpr llvm::StringLiteral constructorKernel = "__opencuda_construct";
 /// What a kernel calls first, in all its threads, for each static variable of the team.
 inline constexpr llvm::StringLiteral teamVariableEntry = "__opencuda_omp_start_team_variable";
 
-/// Whether it is a thread's or a team's copy in a reduction that is combined in place.
+/// Makes a task group's copy of a variable, its second argument, known to the tasks.
+inline constexpr llvm::StringLiteral taskCopyEntry = "__opencuda_omp_add_task_copy";
+
+/// Whether it is a task group's copy, or one in a reduction that is combined in place.
 bool isReductionCopy(const llvm::AllocaInst &variable);
 
 /// Whether the kernel's `distribute` loop is not the outer half of a `distribute parallel for`.
@@ -132,6 +135,7 @@ bool hasLoneDistribute(const Kernel &kernel);
 // The steps, in the order in which they run.
 void initializeTeamVariables(llvm::Module &module);
 void recoverLocals(llvm::Module &module);
+void copyTaskReductions(llvm::Module &module);
 void lowerTasks(llvm::Module &module);
 void chooseModes(RegionGraph &program);
 void limitThreadsToCopies(const RegionGraph &program);

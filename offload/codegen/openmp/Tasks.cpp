@@ -63,21 +63,9 @@ void lowerTask(CallInst &allocation) {
       lowerSubmission(*call, task, routine);
 }
 
-/// Clang notes the length of a task reduction's section for the functions that make and combine
-/// copies of it. Our tasks need no copies, so nothing reads the note.
-void dropReductionLengths(Module &module) {
-  for (CallInst *lookup : callsOf(module, "__kmpc_threadprivate_cached"))
-    if (lookup->getArgOperand(2)->stripPointerCasts()->getName().contains("reduction_size")) {
-      lookup->replaceAllUsesWith(
-          reserveInFrame(*lookup->getFunction(), sizeof(uint64_t), Align(sizeof(uint64_t))));
-      lookup->eraseFromParent();
-    }
-}
-
 } // namespace
 
 void lowerTasks(Module &module) {
-  dropReductionLengths(module);
   for (CallInst *allocation : callsOf(module, "__kmpc_omp_task_alloc"))
     lowerTask(*allocation);
 }
