@@ -111,10 +111,8 @@ bool isValidSharing(const Region &region, const Variable &variable, int level) {
     return true;
   if (variable.home == Home::Field && level < region.firstOrphan)
     return false;
-  // OpenCUDA refuses these reductions on a `loop` that is apart from its `teams`.
   if (sharing == Reduction)
-    return region.levels[level].directive.leaves.front() != TeamsLoop ||
-           (level != region.firstOrphan && variable.home != Home::Member);
+    return true;
   if (region.isPointerAt(variable, level))
     return sharing == Firstprivate;
   if (variable.usedRows < variable.rows || (variable.isConstant && sharing != Firstprivate))
@@ -123,6 +121,26 @@ bool isValidSharing(const Region &region, const Variable &variable, int level) {
     return variable.rank == 0 &&
            variable.type->family <= (sharing == Linear ? Family::Integer : Family::Real);
   return true;
+}
+
+/// Valid OpenMP for which OpenCUDA has a compile error.
+bool isRefused(const Region &region, const Variable &variable, int level) {
+  const Directive &directive = region.levels[level].directive;
+  Sharing sharing = variable.sharing[level];
+  bool isMember = variable.home == Home::Member && level < region.firstOrphan;
+  bool hasConstructInside = level + 1 < region.depth() || variable.wrapper == Variable::Task;
+  if (sharing <= Shared)
+    return false;
+  if (isMember && variable.isDeviceAddress)
+    return true;
+  if (sharing == Reduction)
+    return (directive.leaves.front() == TeamsLoop && (isMember || level == region.firstOrphan)) ||
+           (isMember && variable.spelling != Variable::Name && hasConstructInside);
+  if (sharing == Firstprivate || sharing == FirstAndLastprivate)
+    if (directive.has(Taskloop) && variable.hasVariableLength)
+      return true;
+  return level == region.firstOrphan && region.passes(variable) && directive.sharesOuterWork() &&
+         sharing != Private && sharing != Linear;
 }
 
 /// The members of one object are mapped together, so they must agree on how.
@@ -161,7 +179,7 @@ bool isValidMapping(const Region &region, const Variable &variable) {
 
 bool isValid(const Region &region, const Variable &variable) {
   for (int level = 0; level < region.depth(); ++level)
-    if (!isValidSharing(region, variable, level))
+    if (!isValidSharing(region, variable, level) || isRefused(region, variable, level))
       return false;
   return isValidWrapper(region, variable) && isValidBroadcast(region, variable) &&
          isDeclarable(region, variable) && agreesWithMembers(region, variable) &&

@@ -30,8 +30,10 @@ REPLACE_IN_CLANG(endCapturedRegion, &Sema::ActOnCapturedRegionEnd,
 
 void startCapturedRegion(Sema &sema, SourceLocation location, Scope *scope, CapturedRegionKind kind,
                          Parameters parameters, unsigned level) {
-  if (const Directive *directive = directiveInContext(sema))
+  if (const Directive *directive = directiveInContext(sema)) {
     hideCopiedDeclarations(*directive);
+    hideReducedMembers(*directive);
+  }
   startCapturedRegionInClang(sema, location, scope, kind, parameters, level);
 }
 
@@ -39,6 +41,7 @@ StmtResult endCapturedRegion(Sema &sema, Stmt *body) {
   StmtResult region = endCapturedRegionInClang(sema, body);
   if (Directive *directive = directiveInContext(sema)) {
     restoreDeclarations(*directive);
+    refuseNestedMembers(*directive, body);
     mapSharedItems(*directive);
   }
   return region;

@@ -7,8 +7,10 @@ namespace opencuda::mend {
 
 // Before the body:
 void hideCopiedDeclarations(const Directive &directive);
-// After it, when all clauses are known, also in an instance:
+void hideReducedMembers(const Directive &directive);
+// After it:
 void restoreDeclarations(const Directive &directive);
+void refuseNestedMembers(const Directive &directive, const clang::Stmt *body);
 void mapSharedItems(Directive &directive);
 
 /// Whether the variable is `declare target`, even if that is hidden at the moment.

@@ -38,7 +38,7 @@ void mapSharedItems(Directive &directive) {
   for (OMPSharedClause *clause : directive.clauses<OMPSharedClause>())
     for (Expr *item : clause->varlist())
       if (const ValueDecl *variable = variableOf(item);
-          variable && !item->isTypeDependent() && mapped.insert(variable).second &&
+          variable && mapped.insert(variable).second &&
           needsMap(*variable, mapped.contains(nullptr) || hasAddresses))
         items.push_back(item);
   if (!items.empty())

@@ -34,8 +34,8 @@ struct Path {
   }
 };
 
-struct Table {
-  int scale = 3;
+template <typename T> struct Table {
+  T scale = 3;
   int cells[4] = {1, 2, 3, 4};
 
   int scaled(int *&pointer) {
@@ -73,7 +73,7 @@ int main() {
   CHECK_EQ(grid[1][1].x, 8);
 
   int five = 5, *pointer = &five;
-  CHECK_EQ(Table().scaled(pointer), 17);
+  CHECK_EQ(Table<char>().scaled(pointer), 17);
 
   addToTotal<300>();
   addToTotal<5>();
