@@ -3,11 +3,12 @@
 //   line.
 // Right: the result is that of the iterations in order. Such a loop has no schedule clause, so one
 //   thread may run them all. Each input phase becomes a reduction into the original variables,
-//   which the scan phase then reads.
+//   which the scan phase then reads. On the host, ScanBlocks.cpp shares out the common loops.
 // Test: tests/programs/openmp/scans.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Directive.h"
 #include "driver/mend/openmp/ReductionClause.h"
+#include "driver/mend/openmp/ScanStatements.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -44,7 +45,6 @@ namespace {
 
 using Clauses = SmallVector<OMPClause *>;
 using Exprs = ArrayRef<Expr *>;
-using LoopParts = OMPLoopBasedDirective::HelperExprs;
 
 bool isInscan(const OMPClause *clause) {
   const auto *reduction = dyn_cast<OMPReductionClause>(clause);
@@ -64,15 +64,13 @@ Stmt **findScanBlock(Stmt *&statement) {
   return nullptr;
 }
 
-class Rewriter {
+class Rewriter : ScanStatements {
 public:
-  Rewriter(const ASTContext &context, CapturedStmt &region)
-      : context_(const_cast<ASTContext &>(context)), region_(region),
-        location_(region.getBeginLoc()) {}
+  using ScanStatements::ScanStatements;
 
   /// Returns the loop's new clauses.
-  Clauses rewrite(ArrayRef<OMPClause *> clauses, const LoopParts &loop, bool isSimd) {
-    Stmt *nest = region_.getCapturedStmt();
+  Clauses rewrite(ArrayRef<OMPClause *> clauses, LoopParts &loop, bool isSimd) {
+    Stmt *nest = region.getCapturedStmt();
     Stmt **block = findScanBlock(nest);
     Clauses kept, reductions;
     size_t items = 0;
@@ -82,42 +80,51 @@ public:
         items += inscan.varlist_size();
         reductions.push_back(withoutModifier(inscan));
         // What stands in for a data member must still be declared before the loop.
-        kept.push_back(OMPFirstprivateClause::Create(context_, location_, location_, location_, {},
-                                                     {}, {}, inscan.getPreInitStmt()));
+        kept.push_back(OMPFirstprivateClause::Create(context, location, location, location, {}, {},
+                                                     {}, inscan.getPreInitStmt()));
       } else if (!isa<OMPScheduleClause, OMPSafelenClause, OMPSimdlenClause, OMPOrderClause>(
                      clause)) {
         kept.push_back(clause);
       }
     }
     // Clang has yet to report a scan that is missing or incomplete, and needs the clauses for that.
-    if (!block || llvm::any_of(kept, llvm::IsaPred<OMPReductionClause>) ||
-        !splitPhases(*block, reductions, items))
+    const std::optional<ScanPhases> phases = block ? splitPhases(*block, items) : std::nullopt;
+    if (!phases || llvm::any_of(kept, llvm::IsaPred<OMPReductionClause>))
       return Clauses(clauses);
 
-    kept.push_back(new (context_) OMPScheduleClause(
-        location_, location_, location_, location_, location_, OMPC_SCHEDULE_static,
-        loop.NumIterations, nullptr, OMPC_SCHEDULE_MODIFIER_unknown, {},
-        OMPC_SCHEDULE_MODIFIER_unknown, {}));
+    Expr *chunk = loop.NumIterations;
+    if (const auto *plain = dyn_cast<ForStmt>(nest); plain && plain->getBody() == *block &&
+                                                     !context.getLangOpts().OpenMPIsTargetDevice &&
+                                                     llvm::all_of(clauses, allowsBlocks)) {
+      *block = scanInBlocks(*this, *phases, reductions, loop);
+      kept.push_back(OMPOrderedClause::Create(context, nullptr, 0, location, location, location));
+      chunk = number(1);
+    } else if (phases->isInclusive) {
+      *block = sequence({once(phases->input, reductions), phases->scan});
+    } else {
+      *block = sequence({phases->scan, once(phases->input, reductions)});
+    }
+    kept.push_back(new (context) OMPScheduleClause(
+        location, location, location, location, location, OMPC_SCHEDULE_static, chunk, nullptr,
+        OMPC_SCHEDULE_MODIFIER_unknown, {}, OMPC_SCHEDULE_MODIFIER_unknown, {}));
     if (isSimd)
-      kept.push_back(new (context_) OMPSafelenClause(number(1), location_, location_, location_));
+      kept.push_back(new (context) OMPSafelenClause(number(1), location, location, location));
     return kept;
   }
 
 private:
-  bool splitPhases(Stmt *&block, const Clauses &reductions, size_t items) {
+  std::optional<ScanPhases> splitPhases(Stmt *block, size_t items) const {
     const ArrayRef<Stmt *> body(cast<CompoundStmt>(block)->body_begin(),
                                 cast<CompoundStmt>(block)->size());
     const ArrayRef<Stmt *> before = body.take_until(llvm::IsaPred<OMPScanDirective>);
     const ArrayRef<Stmt *> after = body.drop_front(before.size() + 1);
     OMPClause *list = cast<OMPScanDirective>(body[before.size()])->clauses().front();
     if (size_t(llvm::range_size(list->children())) < items)
-      return false;
+      return std::nullopt;
     refuseSharedDeclarations(before, sequence(after));
     if (isa<OMPInclusiveClause>(list))
-      block = sequence({reduceOnce(sequence(before), reductions), sequence(after)});
-    else
-      block = sequence({sequence(before), reduceOnce(sequence(after), reductions)});
-    return true;
+      return ScanPhases{.input = sequence(before), .scan = sequence(after), .isInclusive = true};
+    return ScanPhases{.input = sequence(after), .scan = sequence(before), .isInclusive = false};
   }
 
   /// OpenMP makes each phase a block of its own, though the language has them in one.
@@ -132,7 +139,7 @@ private:
       if (!variable || !variable->hasLocalStorage() || use->isNonOdrUse() ||
           !declared.contains(variable))
         return false;
-      DiagnosticsEngine &diagnostics = context_.getDiagnostics();
+      DiagnosticsEngine &diagnostics = context.getDiagnostics();
       diagnostics.Report(
           use->getLocation(),
           diagnostics.getCustomDiagID(
@@ -145,66 +152,13 @@ private:
 
   OMPClause *withoutModifier(OMPReductionClause &clause) const {
     return makeReductionInClang(
-        context_, clause.getBeginLoc(), clause.getLParenLoc(), {}, clause.getColonLoc(),
+        context, clause.getBeginLoc(), clause.getLParenLoc(), {}, clause.getColonLoc(),
         clause.getEndLoc(), OMPC_REDUCTION_unknown, llvm::to_vector(clause.varlist()),
         clause.getQualifierLoc(), clause.getNameInfo(), llvm::to_vector(clause.privates()),
         llvm::to_vector(clause.lhs_exprs()), llvm::to_vector(clause.rhs_exprs()),
         llvm::to_vector(clause.reduction_ops()), {}, {}, {}, nullptr, clause.getPostUpdateExpr(),
         llvm::to_vector(clause.private_var_reduction_flags()), clause.getOriginalSharingModifier());
   }
-
-  /// `#pragma omp simd reduction(...)` on a loop that runs `phase` once.
-  Stmt *reduceOnce(Stmt *phase, const Clauses &reductions) {
-    Expr *name = newVariable();
-    const auto assign = [&](int value) {
-      const bool isLValue = context_.getLangOpts().CPlusPlus;
-      return BinaryOperator::Create(context_, name, number(value), BO_Assign, context_.IntTy,
-                                    isLValue ? VK_LValue : VK_PRValue, OK_Ordinary, location_, {});
-    };
-    LoopParts loop;
-    loop.clear(1);
-    loop.Counters = {newVariable()};
-    loop.PrivateCounters = {newVariable()};
-    loop.Inits = loop.Updates = loop.Finals = {number(0)};
-    loop.IterationVarRef = name;
-    loop.LastIteration = number(0);
-    loop.PreCond = number(1);
-    loop.Init = assign(1);
-    loop.Cond = ImplicitCastExpr::Create(context_, context_.IntTy, CK_LValueToRValue, name, nullptr,
-                                         VK_PRValue, {});
-    loop.Inc = assign(0);
-    Stmt *once = new (context_) ForStmt(context_, loop.Init, loop.Cond, nullptr, loop.Inc, phase,
-                                        location_, location_, location_);
-
-    CapturedDecl *owner = CapturedDecl::Create(context_, region_.getCapturedDecl(), 1);
-    owner->setContextParam(0, region_.getCapturedDecl()->getContextParam());
-    owner->setBody(once);
-    Stmt *inlined = CapturedStmt::Create(context_, once, CR_OpenMP, {}, {}, owner,
-                                         const_cast<RecordDecl *>(region_.getCapturedRecordDecl()));
-    return OMPSimdDirective::Create(context_, location_, location_, 1, reductions, inlined, loop);
-  }
-
-  Expr *newVariable() const {
-    auto *variable =
-        VarDecl::Create(context_, region_.getCapturedDecl(), location_, location_,
-                        &context_.Idents.get(".omp.once"), context_.IntTy, nullptr, SC_None);
-    variable->setImplicit();
-    return DeclRefExpr::Create(context_, {}, {}, variable, false, location_, context_.IntTy,
-                               VK_LValue);
-  }
-
-  Stmt *sequence(ArrayRef<Stmt *> statements) const {
-    return CompoundStmt::Create(context_, statements, {}, location_, location_);
-  }
-
-  Expr *number(int value) const {
-    return IntegerLiteral::Create(context_, context_.MakeIntValue(value, context_.IntTy),
-                                  context_.IntTy, location_);
-  }
-
-  ASTContext &context_;
-  CapturedStmt &region_;
-  SourceLocation location_;
 };
 
 bool isMended(const ASTContext &context) {
@@ -213,7 +167,7 @@ bool isMended(const ASTContext &context) {
 
 /// A loop in a template has no parts yet, and comes again for each instance.
 Clauses rewritten(const ASTContext &context, ArrayRef<OMPClause *> clauses, Stmt *region,
-                  const LoopParts &loop, bool isSimd) {
+                  LoopParts &loop, bool isSimd) {
   if (llvm::none_of(clauses, isInscan) || !isMended(context) ||
       cast<CapturedStmt>(region)->getCapturedDecl()->isDependentContext())
     return Clauses(clauses);
@@ -248,16 +202,17 @@ OMPReductionClause *makeReduction(const ASTContext &context, SourceLocation a, S
 OMPForDirective *makeFor(const ASTContext &context, SourceLocation start, SourceLocation end,
                          unsigned depth, ArrayRef<OMPClause *> clauses, Stmt *region,
                          const LoopParts &loop, Expr *taskReduction, bool hasCancel) {
-  return makeForInClang(context, start, end, depth,
-                        rewritten(context, clauses, region, loop, false), region, loop,
-                        taskReduction, hasCancel);
+  LoopParts parts = loop;
+  const Clauses kept = rewritten(context, clauses, region, parts, false);
+  return makeForInClang(context, start, end, depth, kept, region, parts, taskReduction, hasCancel);
 }
 
 OMPForSimdDirective *makeForSimd(const ASTContext &context, SourceLocation start,
                                  SourceLocation end, unsigned depth, ArrayRef<OMPClause *> clauses,
                                  Stmt *region, const LoopParts &loop) {
-  return makeForSimdInClang(context, start, end, depth,
-                            rewritten(context, clauses, region, loop, true), region, loop);
+  LoopParts parts = loop;
+  const Clauses kept = rewritten(context, clauses, region, parts, true);
+  return makeForSimdInClang(context, start, end, depth, kept, region, parts);
 }
 
 OMPParallelForDirective *makeParallelFor(const ASTContext &context, SourceLocation start,
@@ -265,17 +220,19 @@ OMPParallelForDirective *makeParallelFor(const ASTContext &context, SourceLocati
                                          ArrayRef<OMPClause *> clauses, Stmt *region,
                                          const LoopParts &loop, Expr *taskReduction,
                                          bool hasCancel) {
-  return makeParallelForInClang(context, start, end, depth,
-                                rewritten(context, clauses, region, loop, false), region, loop,
-                                taskReduction, hasCancel);
+  LoopParts parts = loop;
+  const Clauses kept = rewritten(context, clauses, region, parts, false);
+  return makeParallelForInClang(context, start, end, depth, kept, region, parts, taskReduction,
+                                hasCancel);
 }
 
 OMPParallelForSimdDirective *makeParallelForSimd(const ASTContext &context, SourceLocation start,
                                                  SourceLocation end, unsigned depth,
                                                  ArrayRef<OMPClause *> clauses, Stmt *region,
                                                  const LoopParts &loop) {
-  return makeParallelForSimdInClang(context, start, end, depth,
-                                    rewritten(context, clauses, region, loop, true), region, loop);
+  LoopParts parts = loop;
+  const Clauses kept = rewritten(context, clauses, region, parts, true);
+  return makeParallelForSimdInClang(context, start, end, depth, kept, region, parts);
 }
 
 } // namespace opencuda::mend
