@@ -1,0 +1,28 @@
+// A launch runs the lambda that it names, though the device pass sees other lambdas before it.
+#include "mirror.h"
+
+template <typename F> __global__ void apply(F f, int *result) { *result = f(); }
+
+template <typename F> int run(F f) {
+  Mirror<int> result(1);
+  apply<<<1, 1>>>(f, result.device());
+  result.download();
+  return result[0];
+}
+
+template <int offset> void inTemplate() {
+#ifdef __CUDA_ARCH__
+  [[maybe_unused]] auto hidden = [] { return 0; };
+#endif
+  CHECK_EQ(run([] __device__ { return offset + 1; }), offset + 1);
+  CHECK_EQ(run([] __device__ { return offset + 2; }), offset + 2);
+}
+
+int main() {
+#ifdef __CUDA_ARCH__
+  [[maybe_unused]] auto hidden = [] { return 0; };
+#endif
+  CHECK_EQ(run([] __device__ { return 1; }), 1);
+  CHECK_EQ(run([] { return 2; }), 2);
+  inTemplate<10>();
+}
