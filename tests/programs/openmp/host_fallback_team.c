@@ -1,6 +1,9 @@
 // A target region starts as a team of one thread, also on the host, whoever meets it.
 // flags: -O0 -g
 // flags: -O2
+
+// clang-tidy is Clang without our mends, which refuses this program.
+#ifndef __clang_analyzer__
 #include "check.h"
 
 #include <omp.h>
@@ -51,3 +54,4 @@ int main(void) {
 #pragma omp taskwait
   CHECK_EQ(iterations, 16);
 }
+#endif

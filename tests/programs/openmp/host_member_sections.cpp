@@ -2,6 +2,9 @@
 // variable.
 // flags: -O0 -Wno-vla
 // flags: -O2 -g -Wno-vla
+
+// clang-tidy is Clang without our mends, which refuses this program.
+#ifndef __clang_analyzer__
 #include "check.h"
 
 struct Pair {
@@ -114,3 +117,4 @@ int main() {
   updatedParts<int>();
   updatedParts<double>();
 }
+#endif
