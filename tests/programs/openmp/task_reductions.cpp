@@ -64,6 +64,16 @@ static void groupsNest() {
   CHECK_EQ(sum, 3115);
 }
 
+static void groupInAnUntiedTask() {
+  int sum = 100;
+#pragma omp target map(sum)
+#pragma omp task untied shared(sum)
+#pragma omp taskgroup task_reduction(+ : sum)
+#pragma omp task in_reduction(+ : sum)
+  sum = 1;
+  CHECK_EQ(sum, 101);
+}
+
 static void arraysInEachThread(int length) {
   int wrong = 0;
 #pragma omp target teams distribute parallel for reduction(+ : wrong)
@@ -119,6 +129,7 @@ int main() {
   requireDevice();
   assignmentKeepsTheFirstValue();
   groupsNest();
+  groupInAnUntiedTask();
   arraysInEachThread(5);
   arraysInEachThread(300);
   copiesAreConstructedAndDestroyed();

@@ -88,7 +88,7 @@ static void openEnded(int length) {
   __builtin_memset(table, 0, sizeof table);
   const int last = length - 1;
   length = 1;
-#pragma omp target teams distribute parallel for reduction(+ : line[2 : ], table[1 : 2])
+#pragma omp target teams distribute parallel for reduction(+ : line[2 : ], table[1 : 2][ : ])
   for (int i = 0; i < 10; ++i)
     ++line[last], ++table[2][last];
 #pragma omp parallel for reduction(+ : line[ : ], table[2][ : ])
