@@ -1,6 +1,9 @@
 // A mapper applies to const objects of its type too.
 #include "on_device.h"
 
+// clang-tidy is Clang without our mends, which refuses this program.
+#ifndef __clang_analyzer__
+
 namespace library {
 struct Vector {
   double *data;
@@ -55,3 +58,5 @@ int main() {
 #pragma omp target exit data map(release : vector)
   CHECK(!omp_target_is_present(first, omp_get_default_device()));
 }
+
+#endif
