@@ -1,5 +1,7 @@
 // The last value of a lastprivate or linear variable of a combined target construct reaches the
-// host. flags: -O2 flags: -O0
+// host.
+// flags: -O2
+// flags: -O0
 #include "on_device.h"
 
 constexpr int n = 1000;
