@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-opencuda_library(mend SOURCES ${sources} USES clang support)
+opencuda_library(mend SOURCES ${sources} USES clang codegen support)
 target_compile_options(mend PRIVATE ${OPENCUDA_MEND_OPTIONS})
 
 # Whatever links the mends needs the linker's --wrap for each function that they replace.
