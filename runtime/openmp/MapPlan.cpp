@@ -34,6 +34,17 @@ char *baseOfData(const MapItem &item) {
   return item.has(MapList::pointeeFlag) ? *reinterpret_cast<char **>(item.base) : item.base;
 }
 
+/// A lambda's capture is an item whose base is the closure's member, and which starts where that
+/// points. For `this`, Clang makes it start at the member, where nothing would be found.
+MapItem withCapturedObject(MapItem item) {
+  if (item.has(MapList::literalFlag) && item.has(MapList::pointeeFlag) &&
+      item.begin != baseOfData(item)) {
+    item.begin = baseOfData(item);
+    item.size = 0;
+  }
+  return item;
+}
+
 /// Asks Linux, with two futex operations that change nothing: one ORs zero into the word
 /// atomically, and the other only reads it.
 bool isReadOnly(const char *address) {
@@ -55,7 +66,7 @@ public:
 
   MapPlan plan() && {
     for (size_t index = 0; index < maps_.count; ++index) {
-      plan_.items.push_back(itemAt(maps_, index));
+      plan_.items.push_back(withCapturedObject(itemAt(maps_, index)));
       collect(index);
     }
     addBlocks();

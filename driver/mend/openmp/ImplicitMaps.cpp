@@ -1,43 +1,14 @@
 #include "driver/mend/openmp/ImplicitMaps.h"
 
-#include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Mapping.h"
 
 namespace opencuda::mend {
 
 using namespace clang;
 
-namespace {
-
-/// Only a directive's subclasses can give it more clauses than it was made with.
-struct LargerDirective : OMPExecutableDirective {
-  LargerDirective()
-      : OMPExecutableDirective(OMPTargetDirectiveClass, llvm::omp::OMPD_target, {}, {}) {}
-
-  static void setClauses(const ASTContext &context, const OMPExecutableDirective &directive,
-                         ArrayRef<OMPClause *> clauses) {
-    OMPChildren *&data = const_cast<OMPExecutableDirective &>(directive).*&LargerDirective::Data;
-    OMPChildren *larger = createDirective<LargerDirective>(
-                              context, clauses, data->getAssociatedStmt(), data->getNumChildren())
-                              ->Data;
-    llvm::copy(data->getChildren(), larger->getChildren().begin());
-    data = larger;
-  }
-};
-
-ValueDecl *variableOfItsOwn(ASTContext &context, SourceLocation location) {
-  return ImplicitParamDecl::Create(context, context.getTranslationUnitDecl(), location,
-                                   &context.Idents.get("item"), context.CharTy,
-                                   ImplicitParamKind::Other);
-}
-
-} // namespace
-
 void ImplicitMaps::mapObjectAt(Expr *address, OpenMPMapClauseKind type) {
   added.push_back(
       mapOfExpression(make.context, make.subscript(address, make.number(0)), nullptr, type));
-  (*cast<OMPMapClause>(added.back())->all_decls().begin())
-      ->setDeclContext(make.context.getTranslationUnitDecl());
 }
 
 void ImplicitMaps::attachPointerAt(Expr *address, int index) {
@@ -58,7 +29,7 @@ void ImplicitMaps::attachPointerAt(Expr *address, int index) {
       makeMapClause(context, {{section}, {variable}, {components}, {nullptr}}, OMPC_MAP_alloc));
 }
 
-static void addImplicitMaps(const OMPExecutableDirective &directive) {
+void addImplicitMaps(const OMPExecutableDirective &directive) {
   ImplicitMaps maps{directive};
   mapThisObject(maps);
   mapCapturesOfClosures(maps);
@@ -69,21 +40,7 @@ static void addImplicitMaps(const OMPExecutableDirective &directive) {
     clause->setLocStart({});
   llvm::SmallVector<OMPClause *> clauses(directive.clauses());
   clauses.append(maps.added);
-  LargerDirective::setClauses(maps.make.context, directive, clauses);
-}
-
-/// The host's generator calls this for each target region before it computes the maps. The result
-/// is returned in memory.
-using StartRegion = void *(*)(void *, FunctionGenerator &, const OMPExecutableDirective &);
-REPLACE_IN_CLANG(startRegion, StartRegion(),
-                 "_ZN5clang7CodeGen15CGOpenMPRuntime26LastprivateConditionalRAII7disableERNS0_"
-                 "15CodeGenFunctionERKNS_22OMPExecutableDirectiveE");
-
-void *startRegion(void *result, FunctionGenerator &function,
-                  const OMPExecutableDirective &directive) {
-  if (isOpenMPTargetExecutionDirective(directive.getDirectiveKind()))
-    addImplicitMaps(directive);
-  return startRegionInClang(result, function, directive);
+  setClauses(maps.make.context, directive, clauses);
 }
 
 } // namespace opencuda::mend

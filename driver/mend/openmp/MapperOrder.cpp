@@ -15,26 +15,6 @@ using namespace clang;
 
 extern const Mend mapperOrder = {};
 
-namespace {
-
-/// Only a directive's subclasses can give it more clauses than it was made with.
-struct DirectiveStorage : OMPExecutableDirective {
-  DirectiveStorage()
-      : OMPExecutableDirective(OMPTargetDirectiveClass, llvm::omp::OMPD_target, {}, {}) {}
-
-  static void setClauses(const ASTContext &context, OMPExecutableDirective &directive,
-                         ArrayRef<OMPClause *> clauses) {
-    OMPChildren *&data = directive.*&DirectiveStorage::Data;
-    OMPChildren *larger = createDirective<DirectiveStorage>(
-                              context, clauses, data->getAssociatedStmt(), data->getNumChildren())
-                              ->Data;
-    llvm::copy(data->getChildren(), larger->getChildren().begin());
-    data = larger;
-  }
-};
-
-} // namespace
-
 void groupByVariable(MapItems &clause) {
   if (clause.lists.size() != clause.items.size() ||
       llvm::none_of(clause.mappers, std::identity()) || !mapperOrder.isOn())
@@ -73,7 +53,7 @@ void separateMappedItems(const OMPExecutableDirective &directive) {
           map->isImplicitMapType(), map->getMapLoc()));
   }
   if (clauses.size() > directive.getNumClauses() && mapperOrder.isOn())
-    DirectiveStorage::setClauses(context, const_cast<OMPExecutableDirective &>(directive), clauses);
+    setClauses(context, directive, clauses);
 }
 
 } // namespace opencuda::mend

@@ -13,6 +13,22 @@ namespace {
 
 thread_local OpenMPClauseKind openClause = llvm::omp::OMPC_unknown;
 
+/// Only a directive's subclasses can give it more clauses than it was made with.
+struct DirectiveStorage : OMPExecutableDirective {
+  DirectiveStorage()
+      : OMPExecutableDirective(OMPTargetDirectiveClass, llvm::omp::OMPD_target, {}, {}) {}
+
+  static void setClauses(const ASTContext &context, OMPExecutableDirective &directive,
+                         ArrayRef<OMPClause *> clauses) {
+    OMPChildren *&data = directive.*&DirectiveStorage::Data;
+    OMPChildren *larger = createDirective<DirectiveStorage>(
+                              context, clauses, data->getAssociatedStmt(), data->getNumChildren())
+                              ->Data;
+    llvm::copy(data->getChildren(), larger->getChildren().begin());
+    data = larger;
+  }
+};
+
 } // namespace
 
 REPLACE_IN_CLANG(startClause, &SemaOpenMP::StartOpenMPClause,
@@ -96,14 +112,20 @@ OMPClause *makeMapClause(const ASTContext &context, const MapItems &map, OpenMPM
                                 /*TypeIsImplicit=*/false, location);
 }
 
-/// The generator keeps items of different variables in order, and does not look into an item that
-/// is all of its variable. So the item gets a variable of its own, which is never emitted.
+void setClauses(const ASTContext &context, const OMPExecutableDirective &directive,
+                ArrayRef<OMPClause *> clauses) {
+  DirectiveStorage::setClauses(context, const_cast<OMPExecutableDirective &>(directive), clauses);
+}
+
+ValueDecl *variableOfItsOwn(ASTContext &context, SourceLocation location) {
+  return ImplicitParamDecl::Create(context, context.getTranslationUnitDecl(), location,
+                                   &context.Idents.get("item"), context.CharTy,
+                                   ImplicitParamKind::Other);
+}
+
 OMPClause *mapOfExpression(ASTContext &context, Expr *item, Expr *mapper, OpenMPMapClauseKind type,
                            OpenMPMapModifierKind modifier) {
-  const SourceLocation location = item->getExprLoc();
-  ValueDecl *variable =
-      ImplicitParamDecl::Create(context, nullptr, location, &context.Idents.get("item"),
-                                context.CharTy, ImplicitParamKind::Other);
+  ValueDecl *variable = variableOfItsOwn(context, item->getExprLoc());
   OMPClauseMappableExprCommon::MappableExprComponentList components;
   components.emplace_back(item, variable, /*IsNonContiguous=*/false);
   return makeMapClause(context, {{item}, {variable}, {components}, {mapper}}, type, modifier);
@@ -120,6 +142,7 @@ using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirec
     mapInReductions(directive);                                                                    \
     separateMappedItems(directive);                                                                \
     passDeviceAddresses(function, directive);                                                      \
+    addImplicitMaps(directive);                                                                    \
     generate##kind##InClang(function, directive);                                                  \
   }
 

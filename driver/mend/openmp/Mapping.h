@@ -32,6 +32,14 @@ makeMapClause(const clang::ASTContext &context, const MapItems &map,
               clang::OpenMPMapClauseKind type,
               clang::OpenMPMapModifierKind modifier = clang::OMPC_MAP_MODIFIER_unknown);
 
+/// There may be more of them than the directive was made with.
+void setClauses(const clang::ASTContext &context, const clang::OMPExecutableDirective &directive,
+                llvm::ArrayRef<clang::OMPClause *> clauses);
+
+/// The generator keeps items of different variables in order, and does not look into an item that
+/// is all of its variable. So an item of ours gets a variable of its own, which is never emitted.
+clang::ValueDecl *variableOfItsOwn(clang::ASTContext &context, clang::SourceLocation location);
+
 /// A clause for the code generator, which maps whatever storage `item` designates.
 clang::OMPClause *
 mapOfExpression(clang::ASTContext &context, clang::Expr *item, clang::Expr *mapper,
@@ -64,5 +72,6 @@ void mapInReductions(const clang::OMPExecutableDirective &directive);
 void separateMappedItems(const clang::OMPExecutableDirective &directive);
 void passDeviceAddresses(FunctionGenerator &function,
                          const clang::OMPExecutableDirective &directive);
+void addImplicitMaps(const clang::OMPExecutableDirective &directive);
 
 } // namespace opencuda::mend

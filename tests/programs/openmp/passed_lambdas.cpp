@@ -11,6 +11,11 @@ template <typename Body> void once(Body body) {
   body();
 }
 
+template <typename Body> void later(Body body) {
+#pragma omp target nowait
+  body();
+}
+
 template <typename Body> void forAll(const Body &body) {
 #pragma omp target teams distribute parallel for
   for (int i = 0; i < n; ++i)
@@ -46,8 +51,30 @@ static void lambdasOfLambdas() {
   CHECK_EQ(values[n - 1], 3);
 }
 
+struct Field {
+  int count = 0;
+  double *values;
+  double scale = 2;
+
+  void fill() {
+    forAll([this](int i) { values[i] = scale * i; });
+    once([&] { ++count; });
+    later([this] { ++count; });
+#pragma omp taskwait
+    const auto local = [this](int i) { values[i] += scale; };
+#pragma omp target
+    for (int i = 0; i < n; ++i)
+      local(i);
+  }
+};
+
 int main() {
   requireDevice();
   variables();
   lambdasOfLambdas();
+  double values[n];
+  Field field{0, values};
+#pragma omp target data map(from : values)
+  field.fill();
+  CHECK(values[n - 1] == 2 * n && field.count == 2 && field.values == values);
 }
