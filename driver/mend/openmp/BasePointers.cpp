@@ -2,8 +2,6 @@
 //   a[0].d[:n] beside another member of a[0]. The region then reads `d` from outside what it got.
 // Right: a region that may read such a pointer maps it too.
 // Test: tests/programs/openmp/base_pointers.c
-#include "driver/mend/openmp/BasePointers.h"
-
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Directive.h"
 #include "driver/mend/openmp/Mapping.h"
@@ -20,23 +18,6 @@ namespace {
 
 /// An item and the expressions that it is a part of, down to its variable.
 using Path = OMPClauseMappableExprCommon::MappableExprComponentListRef;
-
-/// Only a directive's subclasses can give it more clauses than it was made with.
-struct GrowingDirective : OMPExecutableDirective {
-  GrowingDirective()
-      : OMPExecutableDirective(OMPTargetDirectiveClass, llvm::omp::OMPD_target, {}, {}) {}
-
-  static void add(const ASTContext &context, OMPExecutableDirective &directive, OMPClause *clause) {
-    OMPChildren *&data = directive.*&GrowingDirective::Data;
-    llvm::SmallVector<OMPClause *> clauses(directive.clauses());
-    clauses.push_back(clause);
-    OMPChildren *larger = createDirective<GrowingDirective>(
-                              context, clauses, data->getAssociatedStmt(), data->getNumChildren())
-                              ->Data;
-    llvm::copy(data->getChildren(), larger->getChildren().begin());
-    data = larger;
-  }
-};
 
 Expr *itemOf(Path path) { return path.front().getAssociatedExpression(); }
 
@@ -128,8 +109,9 @@ void mapBasePointers(const OMPExecutableDirective &target) {
       items.push_back(pointer);
       MapItems map = {{itemOf(pointer)}, {variable}, {}, {nullptr}};
       map.lists.emplace_back(pointer);
-      GrowingDirective::add(context, const_cast<OMPExecutableDirective &>(target),
-                            makeMapClause(context, map, OMPC_MAP_to));
+      llvm::SmallVector<OMPClause *> clauses(target.clauses());
+      clauses.push_back(makeMapClause(context, map, OMPC_MAP_to));
+      setClauses(context, target, clauses);
     }
   }
 }

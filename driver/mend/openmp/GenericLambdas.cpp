@@ -4,7 +4,6 @@
 // Right: each instance has regions of its own. Both passes name them after the instance.
 // Test: tests/programs/openmp/last_values.cpp
 #include "driver/mend/Mend.h"
-#include "driver/mend/openmp/BasePointers.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Mangle.h>
@@ -61,7 +60,6 @@ REPLACE_IN_CLANG(visitFunction, VisitFunction(),
 void outlineOnHost(OpenMPGenerator &generator, const OMPExecutableDirective &directive,
                    StringRef parent, llvm::Function *&function, llvm::Constant *&id, bool isEntry,
                    const RegionBody &body) {
-  mapBasePointers(directive);
   const CXXMethodDecl *instance = nullptr;
   for (const DeclContext *context = directive.getInnermostCapturedStmt()->getCapturedDecl();
        !instance && context->isFunctionOrMethod();

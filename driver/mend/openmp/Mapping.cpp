@@ -143,6 +143,7 @@ using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirec
     separateMappedItems(directive);                                                                \
     passDeviceAddresses(function, directive);                                                      \
     addImplicitMaps(directive);                                                                    \
+    mapBasePointers(directive);                                                                    \
     generate##kind##InClang(function, directive);                                                  \
   }
 

@@ -68,6 +68,7 @@ void endIsolation();
 // As Sema decides whether to capture a variable:
 bool mustCaptureReference(const clang::ValueDecl *variable);
 // Before the host's code for a target region is generated:
+void mapBasePointers(const clang::OMPExecutableDirective &target);
 void mapInReductions(const clang::OMPExecutableDirective &directive);
 void separateMappedItems(const clang::OMPExecutableDirective &directive);
 void passDeviceAddresses(FunctionGenerator &function,
