@@ -194,6 +194,28 @@ private:
                        body_.begin() + std::min(index + aggregateReach, body_.size()), isSibling);
   }
 
+  /// Whether the store is of this register, or of a wider value that was just made from it as the
+  /// register was updated.
+  bool storesUpdateOf(std::size_t store, unsigned kept) const {
+    const auto isKept = [&](const Operand &operand) {
+      return operand.kind == OperandKind::Register && operand.index == kept;
+    };
+    if (isKept(body_[store].operands[1]))
+      return true;
+    bool isWidened = false;
+    for (std::size_t i = store; i-- > 0 && body_[i].opcode != "bra";) {
+      const std::vector<Operand> &operands = body_[i].operands;
+      if (operands.size() < 2)
+        continue;
+      if (isKept(operands[0]))
+        return isWidened;
+      if (body_[i].opcode == "cvt" && isKept(operands[1]))
+        forEachRegister({&body_[store].operands[1], 1},
+                        [&](unsigned index) { isWidened |= index == operands[0].index; });
+    }
+    return false;
+  }
+
   /// Whether a later loop updates the loaded register and stores it back. A thread that really
   /// uses the variable then reaches that store, which shows any race.
   bool isKeptInRegister(std::size_t index) const {
@@ -203,8 +225,8 @@ private:
     for (std::size_t i = index + 1; i < std::min(index + longestLoop, body_.size()); ++i) {
       const std::vector<Operand> &store = body_[i].operands;
       if (body_[i].opcode != "st" || store.size() != 2 || !addressIn(body_[i]) ||
-          store[1].kind != OperandKind::Register || store[1].index != load[0].index ||
-          store[0].value != load[1].value || !haveOneBase(store[0], load[1]))
+          !storesUpdateOf(i, load[0].index) || store[0].value != load[1].value ||
+          !haveOneBase(store[0], load[1]))
         continue;
       const std::vector<bool> after = reachable(i, successors_);
       if (after[i] && !after[index])
