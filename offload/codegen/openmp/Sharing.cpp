@@ -30,6 +30,11 @@ constexpr Align runtimeAlignment = Align::Constant<16>();
 
 enum class Home { Frame, FrameIfSmall, SharedMemory, Runtime };
 
+/// The GPU updates a byte atomically through the whole word around it.
+Align sharedAlignment(const AllocaInst &variable) {
+  return std::max(variable.getAlign(), Align(sizeof(uint32_t)));
+}
+
 /// Empty for a variable-length array.
 std::optional<uint64_t> fixedBytes(const AllocaInst &variable) {
   return variable.getAllocationSize(variable.getDataLayout());
@@ -65,7 +70,8 @@ public:
     }
     // One place will do only if one call of the function is in progress at a time.
     bool isSingle = !isConcurrent(function) && !program_.isRecursive(function);
-    return isSingle && bytes && claimSharedMemory(function, alignTo(*bytes, variable.getAlign()))
+    return isSingle && bytes &&
+                   claimSharedMemory(function, alignTo(*bytes, sharedAlignment(variable)))
                ? Home::SharedMemory
                : Home::Runtime;
   }
@@ -157,11 +163,12 @@ void move(const RegionGraph &program, AllocaInst &variable, Home home) {
   for (User *user : make_early_inc_range(variable.users()))
     if (auto *marker = dyn_cast<LifetimeIntrinsic>(user))
       marker->eraseFromParent();
-  variable.replaceAllUsesWith(home == Home::SharedMemory
-                                  ? reserveInSharedMemory(*variable.getModule(),
-                                                          *fixedBytes(variable),
-                                                          variable.getAlign(), "team_variable")
-                                  : reserveInRuntime(program, variable, home));
+  variable.replaceAllUsesWith(
+      home == Home::SharedMemory
+          ? reserveInSharedMemory(*variable.getModule(),
+                                  alignTo(*fixedBytes(variable), sharedAlignment(variable)),
+                                  sharedAlignment(variable), "team_variable")
+          : reserveInRuntime(program, variable, home));
   variable.eraseFromParent();
 }
 
