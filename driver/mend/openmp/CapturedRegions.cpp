@@ -38,12 +38,18 @@ void startCapturedRegion(Sema &sema, SourceLocation location, Scope *scope, Capt
 }
 
 StmtResult endCapturedRegion(Sema &sema, Stmt *body) {
+  captureCopiedArrays(body);
   StmtResult region = endCapturedRegionInClang(sema, body);
   if (Directive *directive = directiveInContext(sema)) {
     restoreDeclarations(*directive);
     refuseNestedMembers(*directive, body);
     mapSharedItems(*directive);
+    refuseVariableLastValues(*directive);
   }
+  const Directive *closed = directiveInContext(sema);
+  if (const Directive *outer = closed ? closed->parent : currentDirective();
+      outer && region.isUsable())
+    captureLengthsOf(*cast<CapturedStmt>(region.get()), *outer);
   return region;
 }
 

@@ -62,7 +62,11 @@ extern const Mend copiesOfDeclared = {.watch = forgetEarlierParse};
 void hideCopiedDeclarations(const Directive &directive) {
   if (!isInTarget(directive.parent) || !copiesOfDeclared.isOn())
     return;
-  for (const VarDecl *copied : copiesOf(*directive.parent))
+  Variables variables = copiesOf(*directive.parent);
+  // The reductions of a `loop` are added to its `teams` afterwards.
+  if (directive.kind == llvm::omp::OMPD_loop && isOpenMPTeamsDirective(directive.parent->kind))
+    variables.insert_range(copiesOf(directive));
+  for (const VarDecl *copied : variables)
     for (VarDecl *variable : copied->redecls()) {
       for (auto *attribute : variable->specific_attrs<OMPDeclareTargetDeclAttr>())
         hidden.push_back({&directive, variable, attribute});

@@ -1,10 +1,11 @@
 // Clang: on a combined target construct, reduces a section of a global or static array into the
 //   host's variable, which the device does not have. A `simd` also reduces or counts into a global
-//   that the region around it has made private.
+//   that the construct around it has made private.
 // Right: the result goes to the region's own copy of the variable.
 // Test: tests/programs/openmp/global_items.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Directive.h"
+#include "driver/mend/openmp/Statements.h"
 
 #include <clang/AST/StmtOpenMP.h>
 
@@ -13,9 +14,6 @@ namespace opencuda::mend {
 using namespace clang;
 
 extern const Mend reducedGlobals = {};
-
-/// Clang does not install the headers of its code generator.
-struct FunctionGenerator;
 
 namespace {
 
@@ -49,12 +47,9 @@ bool lists(const OMPExecutableDirective &directive, const ValueDecl *variable) {
   });
 }
 
-/// The globals that are private to the region, and that a directive inside it has a result for.
-llvm::SmallVector<const VarDecl *> privateResults(const CapturedStmt &region,
-                                                  const OMPExecutableDirective &directive) {
+/// The globals that are private to the directive, and that a directive inside it has a result for.
+llvm::SmallVector<const VarDecl *> privateResults(const OMPExecutableDirective &directive) {
   llvm::SmallVector<const VarDecl *> globals;
-  if (&region != directive.getInnermostCapturedStmt())
-    return globals;
   for (const auto *clause : directive.getClausesOfKind<OMPPrivateClause>())
     for (const Expr *item : clause->varlist()) {
       const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(item));
@@ -64,13 +59,28 @@ llvm::SmallVector<const VarDecl *> privateResults(const CapturedStmt &region,
                          lists<OMPLinearClause>(*inner, variable) ||
                          lists<OMPLastprivateClause>(*inner, variable));
       };
-      if (variable && variable->hasLinkage() && contains(&region, hasResult))
+      if (variable && variable->hasLinkage() &&
+          contains(directive.getInnermostCapturedStmt(), hasResult))
         llvm::append_range(globals, variable->redecls());
     }
   return globals;
 }
 
 } // namespace
+
+void withPrivateGlobals(const OMPExecutableDirective &directive,
+                        llvm::function_ref<void()> generate) {
+  // The generator looks for a private copy only of a variable that is captured or has no linkage.
+  llvm::SmallVector<std::pair<const VarDecl *, Linkage>> linkages;
+  if (reducedGlobals.isOn())
+    for (const VarDecl *variable : privateResults(directive))
+      linkages.emplace_back(variable, variable->getLinkageInternal());
+  for (auto [variable, linkage] : linkages)
+    variable->setCachedLinkage(Linkage::None);
+  generate();
+  for (auto [variable, linkage] : linkages)
+    variable->setCachedLinkage(linkage);
+}
 
 REPLACE_IN_CLANG(outlineRegion, Outline(),
                  "_ZN5clang7CodeGen15CodeGenFunction34GenerateOpenMPCapturedStmtFunctionERKNS_"
@@ -84,17 +94,12 @@ llvm::Function *outlineRegion(FunctionGenerator &generator, const CapturedStmt &
   const llvm::SmallVector<DeclRefExpr *> names = uncapturedNames(region, directive);
   for (DeclRefExpr *name : names)
     name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = true;
-  // The generator looks for a private copy only of a variable that is captured or has no linkage.
-  llvm::SmallVector<std::pair<const VarDecl *, Linkage>> linkages;
-  for (const VarDecl *variable : privateResults(region, directive))
-    linkages.emplace_back(variable, variable->getLinkageInternal());
-  for (auto [variable, linkage] : linkages)
-    variable->setCachedLinkage(Linkage::None);
-
-  llvm::Function *function = outlineRegionInClang(generator, region, directive);
-
-  for (auto [variable, linkage] : linkages)
-    variable->setCachedLinkage(linkage);
+  llvm::Function *function = nullptr;
+  const auto outline = [&] { function = outlineRegionInClang(generator, region, directive); };
+  if (&region == directive.getInnermostCapturedStmt())
+    withPrivateGlobals(directive, outline);
+  else
+    outline();
   for (DeclRefExpr *name : names)
     name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = false;
   return function;
