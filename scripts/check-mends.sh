@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 names=("$@")
-(($#)) || mapfile -t names < <(sed -n 's/^MEND(\(.*\))$/\1/p' driver/mend/Mends.def driver/mend/*/*.def)
+(($#)) || mapfile -t names < <(sed -n 's/^MEND(\(.*\))$/\1/p' driver/mend/Mends.def)
 status=0
 for name in "${names[@]}"; do
   test=$(sed -n 's|^// Test: ||p' driver/mend/*/"${name^}.cpp")

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../common.sh"
 
 mends=$ROOT/driver/mend
-sed -n 's/^MEND(\(.*\))$/\1/p' "$mends"/Mends.def "$mends"/*/*.def | sort >rows
+sed -n 's/^MEND(\(.*\))$/\1/p' "$mends/Mends.def" | sort >rows
 grep -rhoP '^extern const Mend \K\w+(?= =)' "$mends" | sort | diff rows - ||
   fail "the rows of Mends.def are not the mends"
 while read -r name; do
