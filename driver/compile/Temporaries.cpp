@@ -4,6 +4,7 @@
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
@@ -45,6 +46,20 @@ std::optional<std::string> keptName(const Invocation &invocation, StringRef name
   return stemOf(invocation, index) + (stage == "o" ? ".host." : ".") + stage.str();
 }
 
+/// Whether a pass has included the file.
+bool wasRead(const Plan &plan, StringRef file) {
+  for (const Job &job : plan.jobs)
+    for (const Step &step : job.steps)
+      if (const auto *parse = std::get_if<step::Parse>(&step)) {
+        const std::string list = expectedToOptional(readFile(parse->readList)).value_or("");
+        for (const StringRef line : llvm::split(list, '\n'))
+          if (line.ends_with(path::filename(file)) &&
+              llvm::sys::fs::equivalent(line.substr(1), file))
+            return true;
+      }
+  return false;
+}
+
 } // namespace
 
 bool isOutput(const Invocation &invocation, const Plan &plan, StringRef file) {
@@ -60,6 +75,8 @@ llvm::Error checkSideOutput(const Invocation &invocation, const Plan &plan, Stri
   if (isOutput(invocation, plan, file))
     return usageError("'" + file +
                       "' is an output of this build, and cannot hold its trace or a stage too");
+  if (llvm::sys::fs::exists(file) && wasRead(plan, file))
+    return usageError("'" + file + "' is included by a source, and would be overwritten");
   return checkOutput(invocation, file);
 }
 

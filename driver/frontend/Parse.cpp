@@ -150,6 +150,9 @@ llvm::Error runStep(const step::Parse &parse) {
 
   auto &action = *new ParseAction(parse);
   const bool parsed = compiler->ExecuteAction(action);
+  if (!parse.readList.empty())
+    if (llvm::Error error = writeFile(parse.readList, readList->text()))
+      return error;
   if (!printFindings(action.lintOutcome) || !parsed)
     return alreadyReported();
   llvm::Module &module = *action.takeModule().release();
@@ -166,8 +169,6 @@ llvm::Error runStep(const step::Parse &parse) {
   if (parse.verifies)
     codegen::verify(module);
   llvm::Error error = writeFile(parse.output, embed::toBitcode(module));
-  if (!error && !parse.readList.empty())
-    error = writeFile(parse.readList, readList->text());
   if (!error && !parse.deviceCodeMarker.empty() && action.hasDeviceCode(module))
     error = writeFile(parse.deviceCodeMarker, "");
   return error;

@@ -141,7 +141,9 @@ private:
                       .precompiles = invocation_.tracing.precompilesHeaders,
                       .verifies = invocation_.tracing.verifies,
                       .sourceId = lines_.sourceId()};
-    if (dependencies_.line.has("-dependency-file"))
+    // Kept stages and traces must not replace a file that was read.
+    if (dependencies_.line.has("-dependency-file") || keepsStages() ||
+        invocation_.tracing.timeTrace)
       parse.readList = dependencies_.readLists.emplace_back(output + ".read");
     return parse;
   }

@@ -33,6 +33,12 @@ expect_status 2 opencuda $archs saxpy.c -o app -ftime-trace=app
 same_bytes plain/app app
 expect_status 2 opencuda $archs -c reduce.cu -o reduce.host.s -save-temps
 same_bytes reduce.o reduce.host.s
+echo 7 >table.json
+printf 'int table[] = {\n#include "table.json"\n};\n' >table.c
+expect_status 2 opencuda -c table.c -ftime-trace
+echo 'not C' >>table.c
+fails opencuda -c table.c -ftime-trace
+[[ $(<table.json) == 7 ]] || fail "an included file was replaced"
 succeeds opencuda -c saxpy.c -o kept/other.o -save-temps=obj
 exist kept/other.host.bc
 
