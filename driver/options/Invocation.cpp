@@ -1,5 +1,6 @@
 #include "driver/options/Invocation.h"
 
+#include "driver/options/ResponseFiles.h"
 #include "driver/support/Errors.h"
 
 #include <llvm/Support/FileSystem.h>
@@ -43,7 +44,9 @@ llvm::Error checkOutput(const Invocation &invocation, llvm::StringRef path) {
     return failure("cannot write '" + path + "': it is a folder");
   if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path)))
     return llvm::Error::success();
-  for (const std::string &input : inputPaths(invocation))
+  std::vector<std::string> inputs = inputPaths(invocation);
+  llvm::append_range(inputs, responseFilesRead());
+  for (const std::string &input : inputs)
     if (fs::equivalent(input, path))
       return usageError("the output '" + path + "' would overwrite the input '" + input + "'");
   const llvm::StringRef folder = llvm::sys::path::parent_path(path);

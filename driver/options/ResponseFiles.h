@@ -14,4 +14,7 @@ expandResponseFiles(llvm::ArrayRef<const char *> arguments);
 
 llvm::Expected<std::vector<std::string>> readResponseFile(const std::string &path);
 
+/// By this process, so that no output replaces one.
+const std::vector<std::string> &responseFilesRead();
+
 } // namespace opencuda

@@ -3,6 +3,8 @@
 //   all instances one kernel.
 // Right: each instance has regions of its own. Both passes name them after the instance.
 // Test: tests/programs/openmp/last_values.cpp
+#include "driver/mend/openmp/GenericLambdas.h"
+
 #include "driver/mend/Mend.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -49,6 +51,11 @@ using OutlineOnHost = void (*)(OpenMPGenerator &, const OMPExecutableDirective &
 using VisitFunction = bool (*)(OpenMPGenerator &, GlobalDecl);
 
 } // namespace
+
+bool isInGenericLambdaPattern(const OMPExecutableDirective &target) {
+  return target.getInnermostCapturedStmt()->getCapturedDecl()->isDependentContext() &&
+         genericLambdas.isOn();
+}
 
 REPLACE_IN_CLANG(outlineOnHost, OutlineOnHost(),
                  "_ZN5clang7CodeGen15CGOpenMPRuntime26emitTargetOutlinedFunctionERKNS_"

@@ -4,6 +4,7 @@
 // Test: tests/programs/openmp/uses_allocators.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/Directive.h"
+#include "driver/mend/openmp/GenericLambdas.h"
 
 #include <clang/Sema/Sema.h>
 
@@ -99,6 +100,8 @@ REPLACE_IN_CLANG(makeUsesAllocators, &SemaOpenMP::ActOnOpenMPUsesAllocatorClause
 void outlineKernel(OpenMPGenerator &generator, const OMPExecutableDirective &directive,
                    StringRef parent, llvm::Function *&function, llvm::Constant *&id, bool isEntry,
                    const BracketedRegion &region) {
+  if (isInGenericLambdaPattern(directive))
+    return;
   AllocatorBrackets allocators(generator, directive);
   const BracketedRegion withAllocators = {region.closure, region.generate, &allocators};
   const BracketedRegion nested = {

@@ -33,6 +33,9 @@ expect_status 2 opencuda $archs saxpy.c -o app -ftime-trace=app
 same_bytes plain/app app
 expect_status 2 opencuda $archs -c reduce.cu -o reduce.host.s -save-temps
 same_bytes reduce.o reduce.host.s
+echo -O2 >saxpy.json
+expect_status 2 opencuda @saxpy.json -c saxpy.c -ftime-trace
+[[ $(<saxpy.json) == -O2 ]] || fail "a response file was replaced"
 echo 7 >table.json
 printf 'int table[] = {\n#include "table.json"\n};\n' >table.c
 expect_status 2 opencuda -c table.c -ftime-trace

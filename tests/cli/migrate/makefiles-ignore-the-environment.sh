@@ -28,6 +28,9 @@ done
 succeeds env {MAKE,MAKE_COMMAND,.SHELLFLAGS}="$PWD/decoy" make --dry-run -C out/hip check-amd
 omits decoy
 
+succeeds env {.EXTRA_PREREQS,.DEFAULT_GOAL}=clean make -e --dry-run -C out/hip
+omits "rm -"
+
 # A folder that the command line names loses only what was built there.
 succeeds make -s -C out/hip run BUILD="$PWD/mine" LAUNCHER="$PWD/decoy"
 [[ -e ran ]] || fail "LAUNCHER was not used"

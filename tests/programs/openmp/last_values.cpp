@@ -90,12 +90,23 @@ template <typename T> struct Holder {
   int after = 0;
 };
 
+#define ON_ONE_LINE(x)                                                                             \
+  [&](auto step) { _Pragma("omp target map(total)") total += step; }(x);                           \
+  _Pragma("omp target map(total)") total *= 2
+
+static void besideGenericLambda() {
+  int total = 1;
+  ON_ONE_LINE(20);
+  CHECK_EQ(total, 42);
+}
+
 int main() {
   requireDevice();
   inEveryConstruct<char>();
   inEveryConstruct<long long>();
   inEveryConstruct<float>();
   besideOtherClauses();
+  besideGenericLambda();
   double real = 0;
   countersAndLinearVariables(real);
   pointersReachMappedData<int *>();

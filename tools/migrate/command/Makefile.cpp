@@ -27,6 +27,8 @@ constexpr const char *ownCommands = R"(
 # make would take even these from the environment.
 override MAKE := $(if $(filter default,$(origin MAKE_COMMAND)),$(MAKE_COMMAND),make)
 override .SHELLFLAGS := -c
+override .EXTRA_PREREQS :=
+override .DEFAULT_GOAL := all
 )";
 
 constexpr const char *environmentGuard = R"(
