@@ -5,6 +5,7 @@
 #include "driver/support/Files.h"
 #include "offload/image/LibraryHeaders.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -80,7 +81,14 @@ std::string scriptFor(const BuildContext &context, const std::set<std::string> &
                        "\nroot=$(cd \"$(dirname \"$0\")\" && pwd)/" + mirror.str() + "\nmkdir -p " +
                        folder + " \"$root\"" +
                        forShell(path::parent_path(absolute(invocation.output))) + "\ncd " + folder +
-                       " || exit\nexec";
+                       " || exit\n";
+  for (const char *name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    if (const char *folders = std::getenv(name)) {
+      const auto copyOf = [&](StringRef folder) { return mirrored(folder, false, files); };
+      script += "export " + std::string(name) + "=" +
+                llvm::join(llvm::map_to_vector(llvm::split(folders, ':'), copyOf), ":") + "\n";
+    }
+  script += "exec";
   StringRef previous;
   for (const StringRef word : invocation.commandLine) {
     script += " " + mirrored(word, llvm::is_contained({"-o", "--out", "-MF"}, previous), files);

@@ -17,11 +17,12 @@ repeats() {
   rm -r "else where"
 }
 
-mkdir -p project/{src,include}
+mkdir -p project/{src,include,more}
 cd project/src
-echo '#define CRASH _Pragma("clang __debug crash")' >"../include/it's.h"
+echo '#define CRASH _Pragma("clang __debug crash")' >../more/crash.h
+echo '#include <crash.h>' >"../include/it's.h"
 printf '#include "it'\''s.h"\nvoid unlucky(void) {\n  int x;\n  CRASH\n}\n' >parser.c
-expect_status 1 opencuda -c parser.c -I "$SCRATCH/project/include" -o "$PWD/parser.o" \
+CPATH=$SCRATCH/project/more expect_status 1 opencuda -c parser.c -I "$SCRATCH/project/include" -o "$PWD/parser.o" \
   -fcrash-diagnostics-dir="$SCRATCH/crashes"
 prints "while working on 'parser.c'" "stage: parse" "parsing function body 'unlucky'"
 repeats unlucky

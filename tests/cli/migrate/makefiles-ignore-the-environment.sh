@@ -40,5 +40,8 @@ fails make -s -C out/hip clean BUILD="mine two"
 prints "BUILD must name one folder"
 
 succeeds make -s -C out/hip
+cp -a out/hip built
 succeeds make -s -C out/hip clean
+VPATH=$PWD/built succeeds make --dry-run -C out/hip
+prints "-c job.hip"
 [[ ! -e out/hip/build ]] || fail "the default folder was not removed"

@@ -28,6 +28,7 @@ constexpr const char *ownCommands = R"(
 override MAKE := $(if $(filter default,$(origin MAKE_COMMAND)),$(MAKE_COMMAND),make)
 override .SHELLFLAGS := -c
 override .EXTRA_PREREQS :=
+override VPATH :=
 override .DEFAULT_GOAL := all
 )";
 
