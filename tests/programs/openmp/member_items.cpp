@@ -5,14 +5,19 @@ struct Counter {
   long last = 0;
 
   template <int count> void inMemberTemplate() {
+// clang-tidy is Clang without our mends, which crashes on this directive and the next.
+#ifndef __clang_analyzer__
 #pragma omp target teams distribute parallel for lastprivate(last)
+#endif
     for (int i = 0; i < count; ++i)
       last = i;
   }
 
   void inGenericLambda() {
     [&](auto count) {
+#ifndef __clang_analyzer__
 #pragma omp target parallel for lastprivate(last)
+#endif
       for (int i = 0; i < count; ++i)
         last = i;
     }(70);
