@@ -8,7 +8,7 @@ names=("$@")
 (($#)) || mapfile -t names < <(sed -n 's/^MEND(\(.*\))$/\1/p' driver/mend/Mends.def)
 status=0
 for name in "${names[@]}"; do
-  test=$(sed -n 's|^// Test: ||p' driver/mend/*/"${name^}.cpp")
+  test=$(sed -n 's|^// Test: ||p' "$(find driver/mend -name "${name^}.cpp")")
   [[ $test == *.sh ]] && runner=bash || runner=tests/run-program.sh
   if OPENCUDA_SKIP_MENDS=$name timeout 300 "$runner" "$test" >/dev/null 2>&1; then
     echo "$name: $test passes without it"

@@ -23,6 +23,7 @@ using llvm::StringRef;
 /// Each file is stored under this folder by its absolute path, so relative ones still work.
 constexpr StringRef mirror = "files";
 
+/// Links stay as they are, since the copy must have a file under each name that it was read by.
 std::string absolute(StringRef file) {
   llvm::SmallString<128> result(file);
   std::ignore = fs::make_absolute(result);

@@ -1,4 +1,5 @@
 #include "driver/frontend/IgnoredRegions.h"
+#include "driver/mend/ReportError.h"
 
 #include <clang/Lex/Preprocessor.h>
 
@@ -15,11 +16,9 @@ public:
     if (preprocessor_.getSourceManager().isInSystemHeader(location) || !startsTargetDirective())
       return;
     DiagnosticsEngine &diagnostics = preprocessor_.getDiagnostics();
-    diagnostics.Report(location,
-                       diagnostics.getCustomDiagID(
-                           DiagnosticsEngine::Error,
-                           "a target directive in a .cu file needs -fopenmp; with -fno-openmp it "
-                           "is ignored, and its code runs on the host"));
+    mend::reportError(diagnostics, location,
+                      "a target directive in a .cu file needs -fopenmp; with -fno-openmp it "
+                      "is ignored, and its code runs on the host");
   }
 
 private:

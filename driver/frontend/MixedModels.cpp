@@ -1,4 +1,5 @@
 #include "driver/frontend/MixedModels.h"
+#include "driver/mend/ReportError.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/Attr.h>
@@ -85,11 +86,9 @@ private:
     if (!variable || reference->isNonOdrUse())
       return;
     if (const char *space = cudaSpaceOf(*variable))
-      diagnostics_.Report(reference->getLocation(),
-                          diagnostics_.getCustomDiagID(
-                              DiagnosticsEngine::Error,
-                              "a target region cannot use the %0 variable %1; pass it a pointer "
-                              "from cudaGetSymbolAddress or cudaMalloc in is_device_ptr"))
+      mend::reportError(diagnostics_, reference->getLocation(),
+                        "a target region cannot use the %0 variable %1; pass it a pointer "
+                        "from cudaGetSymbolAddress or cudaMalloc in is_device_ptr")
           << space << variable;
   }
 

@@ -1,5 +1,6 @@
 #include "driver/plan/PassLines.h"
 
+#include "driver/plan/CudaDialect.h"
 #include "driver/toolkit/SafePtx.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -222,9 +223,7 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
     return line;
   }
   addCudaFlags(*line);
-  // Lanes that only receive from a shuffle commonly hand it a variable that has no value yet. Clang
-  // would conclude that they never get there.
-  line->add({"-no-enable-noundef-analysis"});
+  addDeviceDialect(*line);
   if (invocation_.usesOpenMP(source_))
     addOpenMPFlags(*line, model);
   return line;

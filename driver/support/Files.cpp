@@ -49,6 +49,14 @@ std::string joinPath(const llvm::Twine &folder, const llvm::Twine &name) {
   return std::string(path);
 }
 
+std::string absolutePath(llvm::StringRef folder, llvm::StringRef file) {
+  llvm::SmallString<256> result(
+      llvm::sys::path::is_absolute(file) || folder.empty() ? file.str() : joinPath(folder, file));
+  std::ignore = llvm::sys::fs::make_absolute(result);
+  llvm::SmallString<256> real;
+  return std::string(llvm::sys::fs::real_path(result, real) ? result : real);
+}
+
 llvm::Expected<std::string> readFile(llvm::StringRef path) {
   const auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!buffer)

@@ -9,6 +9,9 @@ namespace opencuda {
 
 std::string joinPath(const llvm::Twine &folder, const llvm::Twine &name);
 
+/// With links resolved, if the file exists. An empty `folder` is the current one.
+std::string absolutePath(llvm::StringRef folder, llvm::StringRef file);
+
 llvm::Expected<std::string> readFile(llvm::StringRef path);
 
 /// Replaces the file in one step, so that nobody sees a part of it. "-" is standard output, and a

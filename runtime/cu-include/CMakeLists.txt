@@ -1,6 +1,7 @@
 # The headers that only .cu files see.
-foreach(header __clang_cuda_texture_intrinsics.h __opencuda_common.h __opencuda_language.h
-    __opencuda_macros.h __opencuda_prelude.h omp.h)
+file(GLOB_RECURSE headers RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.h)
+foreach(header ${headers})
+  cmake_path(GET header PARENT_PATH folder)
   configure_file(${header} ${OPENCUDA_RUNTIME_DIR}/cu-include/${header} COPYONLY)
-  install(FILES ${header} DESTINATION ${OPENCUDA_RUNTIME_SUBDIR}/cu-include)
+  install(FILES ${header} DESTINATION ${OPENCUDA_RUNTIME_SUBDIR}/cu-include/${folder})
 endforeach()

@@ -29,11 +29,6 @@ constexpr const char *plainFlags = "^-(D.|W.|std=|fopenmp$|fopenmp-version=)";
 constexpr const char *frontEndFlags =
     "^-(target-sdk-version=|fcuda-allow-variadic-functions$|fgpu-rdc$)";
 
-std::string absolute(StringRef path) {
-  llvm::SmallString<128> full(path);
-  return llvm::sys::fs::real_path(path, full) ? path.str() : std::string(full);
-}
-
 /// A standard for C++ is an error for C, and the other way round.
 bool suits(StringRef flag, StringRef language) {
   return !flag.starts_with("-std=") || flag.contains("++") == (language != "c");
@@ -87,7 +82,7 @@ std::vector<std::string> Dialect::flags() const {
     if (word.starts_with("-D__CUDA_ARCH_LIST__"))
       flags.emplace_back("-U__CUDA_ARCH_LIST__");
     if (is(flagsWithFolder, word))
-      flags.push_back(word + absolute(words.consume_front()));
+      flags.push_back(word + absolutePath("", words.consume_front()));
     else if (is(flagsWithValue, word))
       flags.push_back(word + words.consume_front());
     else if (is(plainFlags, word))
@@ -105,8 +100,9 @@ std::vector<std::string> Dialect::includeFolders() const {
   for (const char *flag : {"-iquote", "-I", "-isystem", "-internal-isystem",
                            "-internal-externc-isystem", "-idirafter"})
     for (const std::string &folder : host.valuesOf(flag))
-      if (llvm::sys::fs::is_directory(folder) && !llvm::is_contained(folders, absolute(folder)))
-        folders.push_back(absolute(folder));
+      if (llvm::sys::fs::is_directory(folder) &&
+          !llvm::is_contained(folders, absolutePath("", folder)))
+        folders.push_back(absolutePath("", folder));
   return folders;
 }
 

@@ -126,14 +126,6 @@ Error addEntry(const clang::tooling::CompileCommand &entry, ArrayRef<std::string
 
 } // namespace
 
-std::string absolutePath(StringRef folder, StringRef file) {
-  llvm::SmallString<256> result(path::is_absolute(file) || folder.empty() ? file.str()
-                                                                          : joinPath(folder, file));
-  std::ignore = fs::make_absolute(result);
-  llvm::SmallString<256> real;
-  return std::string(fs::real_path(result, real) ? result : real);
-}
-
 Error inFolder(const std::string &folder, llvm::function_ref<Error()> action) {
   if (folder.empty())
     return action();

@@ -26,9 +26,6 @@ llvm::Expected<std::vector<Unit>> unitsOfDatabase(std::string database,
 llvm::Expected<std::vector<Unit>> unitsOfCommand(const Command &command,
                                                  llvm::ArrayRef<std::string> flags);
 
-/// With links resolved, if it exists. An empty `folder` is the current one.
-std::string absolutePath(llvm::StringRef folder, llvm::StringRef file);
-
 /// Runs an action with `folder` as the current one, unless it is empty.
 llvm::Error inFolder(const std::string &folder, llvm::function_ref<llvm::Error()> action);
 

@@ -2,6 +2,7 @@
 // Right: the message says what CUDA forbids, or what we leave out.
 // Test: tests/cli/nvcc/language-limits.sh
 #include "driver/mend/Mend.h"
+#include "driver/mend/ReportError.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -34,9 +35,7 @@ public:
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
     for (const auto &[id, text] : wordings)
       if (id == diagnostic.getID()) {
-        engine_.Report(diagnostic.getLocation(),
-                       engine_.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
-            << text;
+        reportError(engine_, diagnostic.getLocation(), "%0") << text;
         return;
       }
     NumErrors += level >= DiagnosticsEngine::Error;

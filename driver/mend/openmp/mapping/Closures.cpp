@@ -1,0 +1,92 @@
+// Clang: maps what a lambda captures by reference only if the target region can name it too. So a
+//   lambda that is passed to the function with the region keeps the host's addresses.
+// Right: the variables and the object that it refers to are mapped, and the pointers among them are
+//   sections of length zero (OpenMP 5.1, section 2.21.7.1).
+// Test: tests/programs/openmp/passed_lambdas.cpp
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/ImplicitMaps.h"
+
+#include <clang/AST/DeclCXX.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+extern const Mend closures = {};
+
+namespace {
+
+bool isClosure(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && record->isLambda();
+}
+
+bool isOnDevice(const OMPExecutableDirective &directive, const Expr *variable) {
+  return llvm::any_of(directive.getClausesOfKind<OMPHasDeviceAddrClause>(), [&](auto *clause) {
+    return llvm::is_contained(clause->all_decls(), variableOf(variable));
+  });
+}
+
+/// Whether Clang has mapped it, or made it private, as one of the region's own variables.
+bool isCapturedByRegion(const ImplicitMaps &maps, const LambdaCapture &capture,
+                        const FieldDecl &field) {
+  return llvm::any_of(maps.region.capture_inits(), [&](const Expr *init) {
+    if (capture.capturesThis())
+      return isa_and_present<CXXThisExpr>(init) &&
+             maps.make.context.hasSameType(init->getType(), field.getType());
+    return init && variableOf(init) == capture.getCapturedVar()->getCanonicalDecl();
+  });
+}
+
+/// libomptarget points a closure that is the kernel's parameter at whatever is mapped. One that is
+/// reached through another needs its pointers and references attached.
+void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isParameter) {
+  const Expressions &make = maps.make;
+  const CXXRecordDecl *record = closure->getType()->getAsCXXRecordDecl();
+  for (const auto [capture, field] : llvm::zip(record->captures(), record->fields())) {
+    if (!field->getType()->isPointerOrReferenceType())
+      continue;
+    if (!isParameter)
+      maps.attachPointerAt(make.addressOf(closure),
+                           static_cast<int>(make.context.getFieldOffset(field) /
+                                            make.context.getTypeSize(make.context.VoidPtrTy)));
+    const QualType type = field->getType()->getPointeeType();
+    if (capture.getCaptureKind() == LCK_ByCopy || type->isIncompleteType() ||
+        type->isFunctionType() || type->isVariablyModifiedType())
+      continue;
+    Expr *member =
+        MemberExpr::CreateImplicit(make.context, closure, /*IsArrow=*/false, field,
+                                   field->getType().getNonReferenceType(), VK_LValue, OK_Ordinary);
+    Expr *address = capture.capturesThis() ? make.valueOf(member) : make.addressOf(member);
+    if (capture.capturesThis())
+      attachMemberPointers(maps, record->getLambdaCallOperator()->getBody(), address);
+    if (isParameter && isCapturedByRegion(maps, capture, *field))
+      continue;
+    maps.mapObjectAt(address, type.isConstQualified() && !type->isRecordType() ? OMPC_MAP_to
+                                                                               : OMPC_MAP_tofrom);
+    if (type->isPointerType())
+      maps.attachPointerAt(address);
+    else if (isClosure(type))
+      mapCaptures(maps, member, /*isParameter=*/false);
+  }
+}
+
+} // namespace
+
+void mapCapturesOfClosures(ImplicitMaps &maps) {
+  for (Expr *init : maps.region.capture_inits()) {
+    auto *name = dyn_cast_or_null<DeclRefExpr>(init);
+    if (!name || !isClosure(name->getType()) || isOnDevice(maps.directive, name) ||
+        !closures.isOn())
+      continue;
+    // Where the generator computes the maps, it treats each captured variable as a local one.
+    mapCaptures(maps,
+                DeclRefExpr::Create(maps.make.context, {}, {}, name->getDecl(),
+                                    /*RefersToEnclosingVariableOrCapture=*/false,
+                                    name->getLocation(), name->getType(), VK_LValue),
+                /*isParameter=*/true);
+  }
+}
+
+} // namespace opencuda::mend

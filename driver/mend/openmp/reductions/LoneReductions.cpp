@@ -1,0 +1,51 @@
+// Clang: refuses a local variable in the `reduction` clause of a `for`, `sections` or `scope` that
+//   stands directly in a target region, because no construct has made it shared.
+// Right: the region's team is one thread, which shares all that it sees. While Clang checks the
+//   clause, the items pass for static variables, which are shared.
+// Test: tests/programs/openmp/host_fallback_team.c
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Directive.h"
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+extern const Mend loneReductions = {};
+
+OMPClause *withItemsShared(ArrayRef<Expr *> items, llvm::function_ref<OMPClause *()> makeClause) {
+  const Directive *directive = currentDirective();
+  if (!directive || !directive->parent || directive->parent->kind != llvm::omp::OMPD_target ||
+      !isOpenMPWorksharingDirective(directive->kind) ||
+      isOpenMPParallelDirective(directive->kind) || !loneReductions.isOn())
+    return makeClause();
+  llvm::SmallVector<std::pair<VarDecl *, StorageClass>> disguised;
+  for (const Expr *item : items)
+    if (auto *variable = dyn_cast_or_null<VarDecl>(const_cast<ValueDecl *>(variableOf(item)));
+        variable && variable->hasLocalStorage()) {
+      disguised.emplace_back(variable, variable->getStorageClass());
+      variable->setStorageClass(SC_Static);
+    }
+  OMPClause *clause = makeClause();
+  for (auto [variable, storage] : disguised)
+    variable->setStorageClass(storage);
+  return clause;
+}
+
+REPLACE_IN_CLANG(instantiateReduction, &SemaOpenMP::ActOnOpenMPReductionClause,
+                 "_ZN5clang10SemaOpenMP26ActOnOpenMPReductionClauseEN4llvm8ArrayRefIPNS_"
+                 "4ExprEEENS0_19OpenMPVarListDataTy30OpenMPReductionClauseModifiersENS_"
+                 "14SourceLocationES8_S8_S8_S8_RNS_12CXXScopeSpecERKNS_19DeclarationNameInfoES5_");
+
+OMPClause *
+instantiateReduction(SemaOpenMP &sema, ArrayRef<Expr *> items,
+                     SemaOpenMP::OpenMPVarListDataTy::OpenMPReductionClauseModifiers modifiers,
+                     SourceLocation a, SourceLocation b, SourceLocation c, SourceLocation d,
+                     SourceLocation e, CXXScopeSpec &scope, const DeclarationNameInfo &name,
+                     ArrayRef<Expr *> unresolved) {
+  return withItemsShared(items, [&] {
+    return instantiateReductionInClang(sema, items, modifiers, a, b, c, d, e, scope, name,
+                                       unresolved);
+  });
+}
+
+} // namespace opencuda::mend

@@ -1,0 +1,108 @@
+// Clang: on a combined target construct, reduces a section of a global or static array into the
+//   host's variable, which the device does not have. A `simd` also reduces or counts into a global
+//   that the construct around it has made private.
+// Right: the result goes to the region's own copy of the variable.
+// Test: tests/programs/openmp/global_items.c
+#include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/Statements.h"
+
+#include <clang/AST/StmtOpenMP.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+extern const Mend reducedGlobals = {};
+
+namespace {
+
+using Outline = llvm::Function *(*)(FunctionGenerator &, const CapturedStmt &,
+                                    const OMPExecutableDirective &);
+
+/// The clauses were read before the region began, so their names do not refer to its captures.
+llvm::SmallVector<DeclRefExpr *> uncapturedNames(const CapturedStmt &region,
+                                                 const OMPExecutableDirective &directive) {
+  llvm::SmallVector<DeclRefExpr *> names;
+  const auto note = [&](const Stmt &code) {
+    if (const auto *name = dyn_cast<DeclRefExpr>(&code);
+        name && !name->refersToEnclosingVariableOrCapture())
+      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+          variable && variable->hasGlobalStorage() && region.capturesVariable(variable))
+        names.push_back(const_cast<DeclRefExpr *>(name));
+    return false;
+  };
+  if (isOpenMPTargetExecutionDirective(directive.getDirectiveKind()))
+    for (const auto *clause : directive.getClausesOfKind<OMPReductionClause>())
+      for (const Expr *item : clause->varlist())
+        if (!isa<DeclRefExpr>(item))
+          contains(item, note);
+  return names;
+}
+
+template <typename Clause>
+bool lists(const OMPExecutableDirective &directive, const ValueDecl *variable) {
+  return llvm::any_of(directive.getClausesOfKind<Clause>(), [&](const Clause *clause) {
+    return llvm::is_contained(llvm::map_range(clause->varlist(), variableOf), variable);
+  });
+}
+
+/// The globals that are private to the directive, and that a directive inside it has a result for.
+llvm::SmallVector<const VarDecl *> privateResults(const OMPExecutableDirective &directive) {
+  llvm::SmallVector<const VarDecl *> globals;
+  for (const auto *clause : directive.getClausesOfKind<OMPPrivateClause>())
+    for (const Expr *item : clause->varlist()) {
+      const auto *variable = dyn_cast_or_null<VarDecl>(variableOf(item));
+      const auto hasResult = [&](const Stmt &code) {
+        const auto *inner = dyn_cast<OMPExecutableDirective>(&code);
+        return inner && (lists<OMPReductionClause>(*inner, variable) ||
+                         lists<OMPLinearClause>(*inner, variable) ||
+                         lists<OMPLastprivateClause>(*inner, variable));
+      };
+      if (variable && variable->hasLinkage() &&
+          contains(directive.getInnermostCapturedStmt(), hasResult))
+        llvm::append_range(globals, variable->redecls());
+    }
+  return globals;
+}
+
+} // namespace
+
+void withPrivateGlobals(const OMPExecutableDirective &directive,
+                        llvm::function_ref<void()> generate) {
+  // The generator looks for a private copy only of a variable that is captured or has no linkage.
+  llvm::SmallVector<std::pair<const VarDecl *, Linkage>> linkages;
+  if (reducedGlobals.isOn())
+    for (const VarDecl *variable : privateResults(directive))
+      linkages.emplace_back(variable, variable->getLinkageInternal());
+  for (auto [variable, linkage] : linkages)
+    variable->setCachedLinkage(Linkage::None);
+  generate();
+  for (auto [variable, linkage] : linkages)
+    variable->setCachedLinkage(linkage);
+}
+
+REPLACE_IN_CLANG(outlineRegion, Outline(),
+                 "_ZN5clang7CodeGen15CodeGenFunction34GenerateOpenMPCapturedStmtFunctionERKNS_"
+                 "12CapturedStmtERKNS_22OMPExecutableDirectiveE");
+
+llvm::Function *outlineRegion(FunctionGenerator &generator, const CapturedStmt &region,
+                              const OMPExecutableDirective &directive) {
+  if (!reducedGlobals.isOn())
+    return outlineRegionInClang(generator, region, directive);
+  // Outside the region, the same expressions say what to map.
+  const llvm::SmallVector<DeclRefExpr *> names = uncapturedNames(region, directive);
+  for (DeclRefExpr *name : names)
+    name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = true;
+  llvm::Function *function = nullptr;
+  const auto outline = [&] { function = outlineRegionInClang(generator, region, directive); };
+  if (&region == directive.getInnermostCapturedStmt())
+    withPrivateGlobals(directive, outline);
+  else
+    outline();
+  for (DeclRefExpr *name : names)
+    name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = false;
+  return function;
+}
+
+} // namespace opencuda::mend

@@ -1,0 +1,249 @@
+// Clang: gives each team its own copy of a variable that is firstprivate to `target`, as a scalar
+//   with no clause is. In a combined construct each thread gets one.
+// Right: the region has one copy, which its teams and threads share. They get it where they could
+//   tell the difference; elsewhere the value stays in registers.
+// Test: tests/programs/openmp/copies_of_target.cpp
+#include "driver/mend/Mend.h"
+#include "driver/mend/ReportError.h"
+#include "driver/mend/openmp/hooks/Directive.h"
+
+#include <clang/Sema/Sema.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+using namespace llvm::omp;
+
+extern const Mend copiesOfTarget = {};
+
+namespace {
+
+template <typename... Clauses>
+bool isListed(const VarDecl *variable, const OMPExecutableDirective &directive) {
+  return llvm::any_of(directive.clauses(), [&](OMPClause *clause) {
+    return isa<Clauses...>(clause) && llvm::any_of(clause->children(), [&](Stmt *item) {
+             return variableOf(cast<Expr>(item)) == variable;
+           });
+  });
+}
+
+/// Whether it can order one thread's write before another's read. Where the threads of a team
+/// already share the variable, only what reaches other teams counts.
+bool maySynchronize(const Stmt &code, bool withinTeam) {
+  if (isa<OMPAtomicDirective, OMPCriticalDirective, OMPFlushDirective, AtomicExpr>(code) ||
+      callsProgram(code))
+    return true;
+  if (isa<OMPExecutableDirective>(code))
+    return withinTeam && !isa<OMPSimdDirective>(code);
+  const auto *call = dyn_cast<CallExpr>(&code);
+  if (!call)
+    return false;
+  const std::string name = call->getDirectCallee()->getQualifiedNameAsString();
+  return llvm::any_of(ArrayRef<StringRef>{"_lock", "atomic", "__sync_"},
+                      [&](StringRef word) { return StringRef(name).contains(word); });
+}
+
+/// What a region does with one variable.
+class Uses {
+public:
+  Uses(const VarDecl *variable, const Stmt *body) : variable_(variable) { visit(body); }
+
+  /// False for a temporary, which each thread sets before it reads it. Programs often forget to
+  /// make those private, and sharing one could only turn that into a race.
+  bool mayPassValues() const { return isWritten_ && mayComeFromOthers_; }
+  SourceLocation exclusiveWrite() const { return exclusiveWrite_; }
+
+private:
+  bool isVariable(const Expr *expression) const {
+    const auto *name = dyn_cast<DeclRefExpr>(expression->IgnoreParens());
+    return name && name->getDecl()->getCanonicalDecl() == variable_;
+  }
+
+  void noteWrite(const Stmt *code) {
+    isWritten_ = true;
+    if (isExclusive_)
+      exclusiveWrite_ = code->getBeginLoc();
+  }
+
+  /// For code that may not run, so that what it assigns does not count afterwards.
+  bool visitBranch(const Stmt *code, bool isRead = false) {
+    const llvm::SaveAndRestore before(isAssigned_);
+    visit(code, isRead);
+    return isAssigned_;
+  }
+
+  void visitDirective(const OMPExecutableDirective &directive) {
+    if (isListed<OMPReductionClause, OMPLastprivateClause, OMPLinearClause>(variable_, directive)) {
+      isWritten_ = true;
+      mayComeFromOthers_ |= !isAssigned_;
+    } else if (isListed<OMPPrivateClause, OMPFirstprivateClause>(variable_, directive)) {
+      mayComeFromOthers_ |= !isAssigned_ && isListed<OMPFirstprivateClause>(variable_, directive);
+    } else if (directive.hasAssociatedStmt()) {
+      const llvm::SaveAndRestore exclusive(
+          isExclusive_, isExclusive_ || isa<OMPAtomicDirective, OMPCriticalDirective>(directive));
+      visitBranch(directive.getRawStmt());
+    }
+  }
+
+  void visit(const Stmt *code, bool isRead = false) {
+    if (!code || isa<UnaryExprOrTypeTraitExpr>(code))
+      return;
+    const auto *assignment = dyn_cast<BinaryOperator>(code);
+    if (const auto *name = dyn_cast<DeclRefExpr>(code); name && isVariable(name)) {
+      mayComeFromOthers_ |= !isAssigned_;
+      if (!isRead)
+        noteWrite(code);
+    } else if (assignment && assignment->getOpcode() == BO_Assign &&
+               isVariable(assignment->getLHS())) {
+      visit(assignment->getRHS());
+      noteWrite(code);
+      isAssigned_ = true;
+    } else if (const auto *conversion = dyn_cast<ImplicitCastExpr>(code)) {
+      visit(conversion->getSubExpr(),
+            conversion->getCastKind() == CK_LValueToRValue ||
+                (conversion->isGLValue() && conversion->getType().isConstQualified()));
+    } else if (const auto *directive = dyn_cast<OMPExecutableDirective>(code)) {
+      visitDirective(*directive);
+    } else if (const auto *lambda = dyn_cast<LambdaExpr>(code)) {
+      for (auto [capture, value] : llvm::zip(lambda->captures(), lambda->capture_inits()))
+        if (!capture.capturesVariable() || capture.getCapturedVar() != variable_)
+          visit(value);
+      visitBranch(lambda->getBody());
+    } else if (const auto *choice = dyn_cast<IfStmt>(code)) {
+      visit(choice->getInit());
+      visit(choice->getConditionVariableDeclStmt());
+      visit(choice->getCond());
+      const bool thenAssigns = visitBranch(choice->getThen());
+      isAssigned_ = visitBranch(choice->getElse()) && thenAssigns;
+    } else {
+      const auto *loop = dyn_cast<ForStmt>(code);
+      const bool runsAll = isa<CompoundStmt, FullExpr, ParenExpr>(code) ||
+                           (assignment && !assignment->isLogicalOp());
+      for (const Stmt *child : code->children())
+        if (runsAll || (loop && child == loop->getInit()))
+          visit(child, isRead && isa<ParenExpr>(code));
+        else
+          visitBranch(child, isRead && isa<ConditionalOperator>(code));
+    }
+  }
+
+  const VarDecl *variable_;
+  bool isWritten_ = false;
+  bool mayComeFromOthers_ = false;
+  SourceLocation exclusiveWrite_;
+  /// Whether this thread has certainly assigned it by now.
+  bool isAssigned_ = false;
+  /// Whether the code is in `atomic` or `critical`.
+  bool isExclusive_ = false;
+};
+
+/// Whether the variable's copy belongs to `target`, and not to `teams` or `parallel` as well.
+bool belongsToTarget(const CapturedStmt::Capture &capture, const OMPExecutableDirective &target) {
+  const VarDecl *variable = capture.getCapturedVar();
+  const QualType type = variable->getType().getNonReferenceType();
+  if (variable->isImplicit() || type->isVariablyModifiedType() || type.isConstQualified() ||
+      !type.isTriviallyCopyableType(variable->getASTContext()))
+    return false;
+  if (isa<OMPTargetDirective>(target))
+    return isListed<OMPFirstprivateClause>(variable, target);
+  if (isListed<OMPSharedClause>(variable, target))
+    return capture.capturesVariableByCopy();
+  const auto *sharing = target.getSingleClause<OMPDefaultClause>();
+  if (!type->isScalarType() || (sharing && sharing->getDefaultKind() != OMP_DEFAULT_shared))
+    return false;
+  return llvm::any_of(target.getClausesOfKind<OMPFirstprivateClause>(), [&](const auto *clause) {
+    return clause->isImplicit() &&
+           llvm::is_contained(llvm::map_range(clause->varlist(), variableOf), variable);
+  });
+}
+
+/// Takes the variable out of the firstprivate clauses. The region cannot be deferred either, since
+/// the copy starts its life in the host's frame.
+void removeClauses(ASTContext &context, OMPExecutableDirective &target, const VarDecl *variable) {
+  for (OMPClause *const &clause : target.clauses()) {
+    auto *old = dyn_cast<OMPFirstprivateClause>(clause);
+    if (!old && !isa<OMPNowaitClause>(clause))
+      continue;
+    llvm::SmallVector<Expr *> items, copies, values;
+    if (old)
+      for (auto [item, copy, value] :
+           llvm::zip(old->varlist(), old->private_copies(), old->inits()))
+        if (variableOf(item) != variable) {
+          items.push_back(item);
+          copies.push_back(copy);
+          values.push_back(value);
+        }
+    const_cast<OMPClause *&>(clause) = OMPFirstprivateClause::Create(
+        context, clause->getBeginLoc(), clause->getBeginLoc(), clause->getEndLoc(), items, copies,
+        values, old ? old->getPreInitStmt() : nullptr);
+  }
+}
+
+/// Has every part of the construct take the variable by reference. The target part gets a temporary
+/// copy, which is mapped as any object is; or a pointer by value, so that it is still translated.
+void captureOneCopy(ASTContext &context, OMPExecutableDirective &target, VarDecl *variable) {
+  const QualType type = variable->getType().getNonReferenceType();
+  for (auto *part = cast<CapturedStmt>(target.getAssociatedStmt()); part;
+       part = dyn_cast<CapturedStmt>(part->getCapturedStmt())) {
+    const bool isTarget = part == target.getCapturedStmt(OMPD_target);
+    for (auto [capture, field, value] : llvm::zip(
+             part->captures(), part->getCapturedRecordDecl()->fields(), part->capture_inits())) {
+      if (capture.capturesThis() || capture.capturesVariableArrayType() ||
+          capture.getCapturedVar() != variable || (isTarget && type->isPointerType()))
+        continue;
+      capture = {capture.getLocation(), CapturedStmt::VCK_ByRef, variable};
+      field->setType(context.getLValueReferenceType(type));
+      if (isTarget)
+        value = new (context) CompoundLiteralExpr(
+            capture.getLocation(), context.getTrivialTypeSourceInfo(type), type, VK_LValue,
+            ImplicitCastExpr::Create(context, type, CK_LValueToRValue, value, nullptr, VK_PRValue,
+                                     {}),
+            /*fileScope=*/false);
+    }
+  }
+}
+
+bool isTeams(const Stmt &code) {
+  const auto *directive = dyn_cast<OMPExecutableDirective>(&code);
+  return directive && isOpenMPTeamsDirective(directive->getDirectiveKind());
+}
+
+} // namespace
+
+void shareCopiesOfTarget(Directive &directive, OMPExecutableDirective &made) {
+  if (!isOpenMPTargetExecutionDirective(directive.kind) ||
+      directive.context->isDependentContext() || !copiesOfTarget.isOn())
+    return;
+  // The kind as written, because the passes may make different things of a `teams loop`.
+  const bool hasThreads =
+      isOpenMPParallelDirective(directive.kind) && !isOpenMPGenericLoopDirective(directive.kind);
+  const bool hasTeams = contains(&made, isTeams);
+  if ((!hasTeams && !isOpenMPParallelDirective(directive.kind)) ||
+      !contains(made.getRawStmt(),
+                [&](const Stmt &code) { return maySynchronize(code, hasThreads); }))
+    return;
+
+  ASTContext &context = directive.sema.getASTContext();
+  for (const CapturedStmt::Capture &capture : made.getCapturedStmt(OMPD_target)->captures()) {
+    if (capture.capturesThis() || capture.capturesVariableArrayType() ||
+        !belongsToTarget(capture, made))
+      continue;
+    VarDecl *variable = capture.getCapturedVar();
+    const Uses uses(variable, made.getRawStmt());
+    if (!uses.mayPassValues())
+      continue;
+    if (hasTeams && variable->getType().getNonReferenceType()->isPointerType() &&
+        uses.exclusiveWrite().isValid()) {
+      DiagnosticsEngine &diagnostics = context.getDiagnostics();
+      reportError(diagnostics, uses.exclusiveWrite(),
+                  "teams cannot share changes to the pointer %0, which is firstprivate "
+                  "to the target region; change an index instead")
+          << variable;
+    }
+    removeClauses(context, made, variable);
+    captureOneCopy(context, made, variable);
+  }
+}
+
+} // namespace opencuda::mend
