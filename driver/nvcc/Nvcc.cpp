@@ -94,7 +94,10 @@ llvm::Expected<std::string> installationOf(std::string compiler) {
 Error addImpliedFlags(Request &request, const Toolkit &toolkit) {
   std::vector<std::string> flags{formatv("-D__CUDACC_VER_MAJOR__={0}", majorOf(toolkit)),
                                  formatv("-D__CUDACC_VER_MINOR__={0}", minorOf(toolkit)),
-                                 "-D__CUDACC_VER_BUILD__=0"};
+                                 "-D__CUDACC_VER_BUILD__=0",
+                                 formatv("-D__CUDA_API_VER_MAJOR__={0}", majorOf(toolkit)),
+                                 formatv("-D__CUDA_API_VER_MINOR__={0}", minorOf(toolkit)),
+                                 "-D__NVCC_DIAG_PRAGMA_SUPPORT__"};
   if (!request.hostCompiler.empty()) {
     auto folder = installationOf(request.hostCompiler);
     if (!folder)

@@ -1,6 +1,7 @@
 #include "driver/plan/PassLines.h"
 
 #include "driver/plan/CudaDialect.h"
+#include "driver/plan/NvccMacros.h"
 #include "driver/toolkit/SafePtx.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -179,6 +180,7 @@ llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef out
     return line;
   if (source_.language == Language::Cuda) {
     addCudaFlags(*line);
+    hideClangsCudaMacros(*line, /*generatesRegions=*/false);
     line->set("-aux-triple", "nvptx64-nvidia-cuda");
     // Empty for now, so that this pass need not wait for the device passes.
     if (!invocation_.relocatableDeviceCode)
@@ -223,6 +225,7 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
     return line;
   }
   addCudaFlags(*line);
+  hideClangsCudaMacros(*line, model == image::Model::OpenMP);
   addDeviceDialect(*line);
   if (invocation_.usesOpenMP(source_))
     addOpenMPFlags(*line, model);
@@ -233,7 +236,7 @@ ClangLine PassLines::forArch(ClangLine line, targets::Arch arch) {
   const std::string number = std::to_string(arch.sm * 10);
   if (arch.suffix == Suffix::Specific)
     line.add({"-D__CUDA_ARCH_SPECIFIC__=" + number});
-  if (arch.suffix != Suffix::None && arch.sm >= 100)
+  if (arch.suffix != Suffix::None)
     line.add({"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + number});
   if (line.has(ptxFeature(baselinePtx)))
     line.set("-target-feature", ptxFeature(baselinePtxFor(arch)));

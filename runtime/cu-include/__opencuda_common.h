@@ -4,8 +4,6 @@
 
 #include <__opencuda_macros.h>
 
-#pragma push_macro("__NVCC__")
-#undef __NVCC__
 #include <__clang_cuda_math_forward_declares.h>
 #define __CUDACC__
 #include <climits>
@@ -15,6 +13,5 @@
 #include <string.h>
 #undef __CUDACC__
 #include <cuda.h>
-#pragma pop_macro("__NVCC__")
 
 #include <__opencuda_macros.h>

@@ -23,6 +23,14 @@
 #undef X2
 #pragma push_macro("Y")
 #undef Y
+// Clang's headers need this one, which opencuda-nvcc hides from the program.
+#pragma push_macro("__CUDA__")
+#undef __CUDA__
+#define __CUDA__ 1
+// They leave these behind, and a program may choose its code by them.
+#pragma push_macro("__CUDA_INTERNAL_COMPILATION__")
+#pragma push_macro("__CUDA_PREC_DIV")
+#pragma push_macro("__USE_FAST_MATH__")
 #else
 #undef __OPENCUDA_MACROS_ASIDE
 #pragma pop_macro("A")
@@ -35,4 +43,8 @@
 #pragma pop_macro("X1")
 #pragma pop_macro("X2")
 #pragma pop_macro("Y")
+#pragma pop_macro("__CUDA__")
+#pragma pop_macro("__CUDA_INTERNAL_COMPILATION__")
+#pragma pop_macro("__CUDA_PREC_DIV")
+#pragma pop_macro("__USE_FAST_MATH__")
 #endif

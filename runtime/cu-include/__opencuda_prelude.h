@@ -3,27 +3,14 @@
 
 #include <__opencuda_macros.h>
 
-// opencuda-nvcc defines __NVCC__ for the program's sake. The headers that choose a compiler's
-// dialect by it must choose Clang's, so they are read here, once, without it.
-#ifdef __NVCC__
-#pragma push_macro("__NVCC__")
-#undef __NVCC__
 #include <__clang_cuda_runtime_wrapper.h>
-#if __has_include(<cuda/std/__cccl/compiler.h>)
-#include <cuda/std/__cccl/compiler.h>
-#endif
-#if __has_include(<nv/target>)
-#include <nv/target>
-#endif
-#pragma pop_macro("__NVCC__")
-#else
-#include <__clang_cuda_runtime_wrapper.h>
-#endif
 
 // Clang defines the device's operator new and delete in its wrapper of this header.
 #include <new>
 
 #include <__opencuda_language.h>
+
+#include <__opencuda_nvcc.h>
 
 #include <__opencuda_macros.h>
 

@@ -57,7 +57,7 @@ typedef __half2 half2;
 
 #include <opencuda/half_arithmetic.h>
 
-#ifdef __CUDA__
+#ifdef __CUDACC__
 #include <opencuda/half_device.h>
 #endif
 

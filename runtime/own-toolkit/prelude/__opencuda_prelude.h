@@ -40,6 +40,8 @@
 
 #include <__opencuda_language.h>
 
+#include <__opencuda_nvcc.h>
+
 #include <__opencuda_macros.h>
 
 /// What Clang makes of <<<>>>.

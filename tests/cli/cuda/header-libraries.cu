@@ -3,6 +3,7 @@
 
 #include <cuda/atomic>
 #include <cuda/barrier>
+#include <cuda/std/cmath>
 #include <curand_kernel.h>
 #include <thrust/device_vector.h>
 #include <thrust/scan.h>
@@ -31,6 +32,24 @@ __global__ void draw(unsigned *words) {
     words[i] = curand(&state);
 }
 
+/// Thrust assigns to raw memory, where it should construct, if it takes the compiler for Clang.
+struct Copy {
+  bool isAssigned = false;
+  Copy() = default;
+  __host__ __device__ Copy(const Copy &other) : isAssigned(other.isAssigned) {}
+  __host__ __device__ void operator=(const Copy &) { isAssigned = true; }
+};
+
+__global__ void countAssigned(const Copy *copies, int *count) {
+  atomicAdd(count, copies[threadIdx.x].isAssigned);
+}
+
+/// For nvcc, libcu++ writes these as the compiler's built-in functions.
+__global__ void computeSix(int *value) {
+  const double two = *value;
+  *value = cuda::std::lround(cuda::std::exp(cuda::std::log(two)) + cuda::std::pow(two, two));
+}
+
 int main() {
   thrust::device_vector<int> values(3000, 2);
   thrust::inclusive_scan(values.begin(), values.end(), values.begin());
@@ -44,4 +63,13 @@ int main() {
   draw<<<1, 1>>>(reinterpret_cast<unsigned *>(values.data().get()));
   for (int i = 0; i < 4; ++i)
     CHECK_EQ(unsigned(int(values[i])), expected[i]);
+
+  const thrust::device_vector<Copy> copies(threads, Copy());
+  values[0] = 0;
+  countAssigned<<<1, threads>>>(copies.data().get(), values.data().get());
+  CHECK_EQ(int(values[0]), 0);
+
+  values[0] = 2;
+  computeSix<<<1, 1>>>(values.data().get());
+  CHECK_EQ(int(values[0]), 6);
 }

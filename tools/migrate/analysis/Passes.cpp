@@ -21,7 +21,7 @@ std::vector<std::string> portableFlags(llvm::ArrayRef<std::string> flags) {
   const llvm::Regex kept(
       "^(-[DU].|-std=|-pthread$|-f(wrapv|no-strict-aliasing|(un)?signed-char)$|"
       "-m(arch=|sse|avx|fma|f16c|bmi|popcnt)|-Wno-(c\\+\\+11-narrowing|register))");
-  const llvm::Regex nvccMacro("^-D__(NVCC|CUDACC)_");
+  const llvm::Regex nvccMacro("^-D__(NVCC|CUDACC|CUDA_API_VER)_");
   std::vector<std::string> result;
   for (size_t index = 0; index < flags.size(); ++index) {
     std::string flag = flags[index];
