@@ -22,10 +22,9 @@ constexpr std::size_t copyUnit = 16;
 void BlockCheck::access(const ThreadState &state, const Site &at, std::uint64_t start) {
   const Object object = locate(state, at, start);
   const unsigned thread = indexOf(state);
-  const bool mayBeShared = object.area == Object::Global || object.area == Object::Shared;
   if (at.action != Action::Read && object.area != Object::Local)
     threads_[thread].follows |= at.follows;
-  if (mayBeShared && settings.kinds.has(Kind::Race))
+  if (object.mayBeShared() && settings.kinds.has(Kind::Race))
     checkRaces(thread, at, start, object);
   if (!settings.tracksValues())
     return;
@@ -38,6 +37,11 @@ void BlockCheck::access(const ThreadState &state, const Site &at, std::uint64_t 
       use(at, old);
   if (at.action != Action::Read)
     writeTaints(at, start, object);
+}
+
+void BlockCheck::useRead(const ThreadState &thread, const DeferredRead &read) {
+  if (const Object object = locate(thread, *read.site, read.address); object.mayBeShared())
+    checkRaces(indexOf(thread), *read.site, read.address, object);
 }
 
 void BlockCheck::copy(const ThreadState &thread, const Site &read, std::uint64_t source,

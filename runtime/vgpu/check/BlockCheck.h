@@ -39,6 +39,7 @@ public:
 
   // Accesses.cpp
   void access(const ThreadState &thread, const Site &at, std::uint64_t start);
+  void useRead(const ThreadState &thread, const DeferredRead &read);
   void copy(const ThreadState &thread, const Site &read, std::uint64_t source, const Site &write,
             std::uint64_t target, std::size_t bytes);
   void fence(const ThreadState &thread, const Site &at);
@@ -100,6 +101,7 @@ private:
     /// Of its first byte, in shared or local memory.
     Taint *taints = nullptr;
 
+    bool mayBeShared() const { return area == Global || area == Shared; }
     bool holds(std::uint64_t start, std::size_t size) const {
       return start - begin < bytes && size <= bytes - (start - begin);
     }

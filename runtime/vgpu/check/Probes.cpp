@@ -85,6 +85,11 @@ void copy(ThreadState *thread, const Site *read, std::uint64_t source, const Sit
 void use(ThreadState *thread, const Site *site, Taint taint) { checkOf(thread).use(*site, taint); }
 void fence(ThreadState *thread, const Site *site) { checkOf(thread).fence(*thread, *site); }
 
+void useReads(ThreadState *thread, const DeferredRead *slots, std::uint64_t due) {
+  for (; due; due &= due - 1)
+    checkOf(thread).useRead(*thread, slots[std::countr_zero(due)]);
+}
+
 void spin(ThreadState *thread, const Site *site, Word loopPolls) {
   checkOf(thread).spin(*thread, *site, loopPolls);
 }

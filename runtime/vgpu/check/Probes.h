@@ -21,6 +21,12 @@ struct Bounds {
   std::uint64_t count = 0;
 };
 
+/// A read that is checked for races only once its value is used.
+struct DeferredRead {
+  const Site *site;
+  std::uint64_t address;
+};
+
 /// BlockState::observation points to one. Only `bounds` and `callers` outlast a thread's turn.
 struct Observation {
   static constexpr unsigned maxTaints = 16;
@@ -51,6 +57,8 @@ void copy(ThreadState *, const Site *read, std::uint64_t source, const Site *wri
           std::uint64_t target, std::uint32_t bytes);
 /// A tainted value decides a branch, is an address, or is given to a builtin.
 void use(ThreadState *, const Site *, Taint);
+/// The values of some deferred reads are used. `due` has a bit for each of those in `slots`.
+void useReads(ThreadState *, const DeferredRead *slots, std::uint64_t due);
 void fence(ThreadState *, const Site *);
 /// The thread goes round a loop that only a change in memory can end.
 void spin(ThreadState *, const Site *, std::uint32_t loopPolls);

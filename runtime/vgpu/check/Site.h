@@ -45,7 +45,7 @@ struct Site {
   bool exchanges = false;
   /// It may cover more than the program asked for, as the word around an atomic byte does.
   bool widened = false;
-  /// A load that the optimiser has put before a loop, where the program may make none.
+  /// A load that the program may not have asked for, and whose races show later if it has.
   bool speculative = false;
   /// It looks like a piece of the copy of a structure, which may hold padding.
   bool inAggregate = false;

@@ -231,6 +231,30 @@ __global__ void plainSum(int *data, int one) {
   *data += one; // plainSum: race: read of 4 bytes races with a write
 }
 
+// In these, some threads discard what they read.
+
+__global__ void chosenRead(int *data, int one) {
+  const int first = data[0]; // chosenRead: race: read of 4 bytes races with a write
+  data[threadIdx.x] = threadIdx.x == 5 * one ? first : one;
+}
+
+__global__ void usedAfterBarrier(int *data, int one) {
+  const int next = data[(threadIdx.x + 1) % n];
+  data[threadIdx.x] = one; // usedAfterBarrier: race: write of 4 bytes races with a read
+  __syncthreads();
+  if (threadIdx.x == 5 * one)
+    data[threadIdx.x] = next;
+}
+
+__global__ void earlyTermOfSum(int *data, int one) {
+  int sum = 0;
+#pragma unroll 1
+  for (int i = 0; i < 4 * one; ++i)
+    sum += i != 2 * one ? data[i] * one : one; // earlyTermOfSum: race: read of 4 bytes races
+  if (threadIdx.x % 8 == 0)
+    data[threadIdx.x] = sum + one;
+}
+
 __global__ void sameByte(int *data, int) {
   reinterpret_cast<char *>(data)[threadIdx.x / 2] = threadIdx.x; // sameByte: race: write of 1 byte
 }
@@ -452,6 +476,9 @@ constexpr Case cases[] = {
     KERNEL(noSecondBarrier),
     KERNEL(onlyWarpBarrier),
     KERNEL(plainSum, 2, 1),
+    KERNEL(chosenRead),
+    KERNEL(usedAfterBarrier),
+    KERNEL(earlyTermOfSum),
     KERNEL(sameByte),
     KERNEL(atomicBeforeZeroing),
     KERNEL(blockAtomicAcrossBlocks, 2),

@@ -107,6 +107,36 @@ __global__ void unusedGarbage(int *data) {
   atomicAdd(data, isLow ? doubled : 0);
 }
 
+struct Tallies {
+  short small;
+  int pair[2];
+};
+
+/// The optimiser reads what a reference names ahead of the condition, in every thread.
+__device__ __noinline__ int tallyIfOwner(Tallies &tallies, int index, int rounds) {
+  int sum = 0;
+  for (int round = 0; round < rounds; ++round) {
+    if (index + round == 0)
+      tallies.small += 2;
+    if (index == 1 && tallies.pair[1] == 0)
+      tallies.pair[1] = 3;
+    sum += index == 1 ? tallies.pair[1] : 0;
+  }
+  return sum;
+}
+
+__device__ int readIfOwner(const int &value, bool isOwner) {
+  return isOwner ? 2 * value + 1 : 0;
+}
+
+__global__ void hoistedReads(int *data) {
+  Tallies &tallies = *reinterpret_cast<Tallies *>(data + 2);
+  const int index = globalIndex();
+  const int sum = tallyIfOwner(tallies, index, gridDim.x / blocks);
+  const int small = readIfOwner(data[2], index == 0);
+  atomicAdd(data, 1 + (index == 0 ? small - 5 : index == 1 ? sum - 3 : sum + small));
+}
+
 __global__ void acrossTheGrid(int *data) {
   data[1 + globalIndex()] = 1;
   cg::this_grid().sync();
@@ -162,7 +192,7 @@ Mirror<int> lasting(1);
 int main() {
   for (void (*kernel)(int *) :
        {lastBlockSums, underLock, passedAlong, compareAndSwapLoop, allStoreTheSame, warpSynchronous,
-        namedBarrier, earlyReturn, halfWarpSum, unusedGarbage, acrossTheGrid}) {
+        namedBarrier, earlyReturn, halfWarpSum, unusedGarbage, hoistedReads, acrossTheGrid}) {
     Mirror<int> data(n + 2);
     void *address = data.device(), *arguments[] = {&address};
     CHECK_CUDA((kernel == acrossTheGrid ? cudaLaunchCooperativeKernel<void(int *)>

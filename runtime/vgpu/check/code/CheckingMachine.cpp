@@ -1,12 +1,10 @@
 // The per-thread machine, with a probe before everything that the checker must see.
 #include "runtime/vgpu/check/Settings.h"
+#include "runtime/vgpu/check/code/DeferringMachine.h"
 #include "runtime/vgpu/check/code/Facts.h"
 #include "runtime/vgpu/check/code/FramePlan.h"
-#include "runtime/vgpu/check/code/LineMachine.h"
 #include "runtime/vgpu/check/code/TaintFlow.h"
 #include "runtime/vgpu/check/code/Translators.h"
-
-#include <llvm/IR/MDBuilder.h>
 
 namespace opencuda::vgpu::check {
 namespace {
@@ -26,49 +24,51 @@ struct Progress {
   unsigned waits = 0;
 };
 
-class CheckingMachine final : public LineMachine {
+class CheckingMachine final : public DeferringMachine {
 public:
   CheckingMachine(KernelBuilder &kernel, const ptx::Function &source, llvm::Function &target,
                   Progress &progress)
-      : LineMachine(kernel, source, target), progress_(progress),
-        facts_(findFacts(kernel.program.module(), source, progress.waits)),
+      : DeferringMachine(kernel, source, target), progress_(progress),
+        facts_(findFacts(kernel.program.module(), source, control_, progress.waits)),
         plan_(kernel.program.module(), source), flow_(target.getContext()) {}
 
   Value *readRegister(unsigned index) override {
-    Value *bits = LineMachine::readRegister(index);
+    Value *bits = DeferringMachine::readRegister(index);
     if (settings.tracksValues())
       flow_.set(bits, taintsRead_.emplace_back(loadTaint(registerTaints_[index])));
     return bits;
   }
 
   void writeRegister(unsigned index, Value *bits) override {
-    LineMachine::writeRegister(index, bits);
+    DeferringMachine::writeRegister(index, bits);
     if (!settings.tracksValues())
       return;
     const bool packs = current_ && isAnyOf(current_->opcode, {"prmt", "bfi", "bfe", "shf"});
     storeTaint(registerTaints_[index], packs ? combineRead(llvm::Intrinsic::umin) : flow_.of(bits));
   }
 
-  using LineMachine::addressOf;
+  using DeferringMachine::addressOf;
   Value *addressOf(const ptx::Variable &variable) override {
     if (variable.space != Space::Local)
-      return LineMachine::addressOf(variable);
+      return DeferringMachine::addressOf(variable);
     return ir_.CreateAdd(frame_, ir_.getInt64(plan_.offsetOf(variable)));
   }
 
   Values load(const Access &access, unsigned bits, unsigned count) override {
     const bool tracks = settings.tracksValues();
     if (access.space == Space::Param) {
-      const Values elements = LineMachine::load(access, bits, count);
+      const Values elements = DeferringMachine::load(access, bits, count);
       if (tracks && isScalar(access.variable))
         flow_.set(elements.front(), loadTaint(parameterTaints_[access.variable]));
       return elements;
     }
     const Access checked = check(access, Action::Read, bits, count);
+    if (defers())
+      deferElements(checked, bits, count);
     Values taints;
     for (unsigned i = 0; tracks && i < count; ++i)
       taints.push_back(ir_.CreateLoad(ir_.getInt32Ty(), passedTaint(i)));
-    const Values elements = LineMachine::load(checked, bits, count);
+    const Values elements = DeferringMachine::load(checked, bits, count);
     for (const auto &[element, taint] : llvm::zip(elements, taints))
       flow_.set(element, taint);
     return elements;
@@ -78,7 +78,7 @@ public:
     if (access.space == Space::Param) {
       if (settings.tracksValues() && isScalar(access.variable))
         storeTaint(parameterTaints_[access.variable], flow_.of(elements.front()));
-      return LineMachine::store(access, elements);
+      return DeferringMachine::store(access, elements);
     }
     const unsigned bits = elements.front()->getType()->getIntegerBitWidth();
     for (unsigned i = 0; i < elements.size(); ++i) {
@@ -88,7 +88,7 @@ public:
         ir_.CreateAlignedStore(elements[i], field(offsetof(Observation, stored) + i * bits / 8),
                                llvm::Align());
     }
-    LineMachine::store(check(access, Action::Write, bits, elements.size()), elements);
+    DeferringMachine::store(check(access, Action::Write, bits, elements.size()), elements);
   }
 
   Value *update(const Access &access, unsigned bits,
@@ -98,33 +98,33 @@ public:
     Access update = access;
     if (facts().discardsResult)
       update.order = Access::Weak;
-    return LineMachine::update(check(update, Action::Update, bits, 1), bits, change);
+    return DeferringMachine::update(check(update, Action::Update, bits, 1), bits, change);
   }
 
   void copy(const Access &target, const Access &source, Value *bytes) override {
     probe(probes::copy,
           {pointerTo(accessSite(source, Action::Read, 32, 4)), addressIn(source),
            pointerTo(accessSite(target, Action::Write, 32, 4)), addressIn(target), bytes});
-    LineMachine::copy(target, source, bytes);
+    DeferringMachine::copy(target, source, bytes);
   }
 
   void fence(llvm::AtomicOrdering ordering) override {
     if (settings.kinds.has(Kind::Race) && isAnyOf(current_->opcode, {"fence", "membar"}))
       probe(probes::fence, {plainSite()});
-    LineMachine::fence(ordering);
+    DeferringMachine::fence(ordering);
   }
 
   Value *allocateStack(Value *bytes, unsigned align) override {
     Value *padded =
         ir_.CreateBinaryIntrinsic(llvm::Intrinsic::uadd_sat, bytes, ir_.getInt64(allocaGap));
-    Value *base = LineMachine::allocateStack(padded, align);
+    Value *base = DeferringMachine::allocateStack(padded, align);
     probe(probes::addLocal, {base, bytes, ir_.getInt32(false)});
     return base;
   }
 
   void restoreStack(Value *saved) override {
     probe(probes::restoreStack, {saved});
-    LineMachine::restoreStack(saved);
+    DeferringMachine::restoreStack(saved);
   }
 
   void branch(const ptx::Operand &label) override {
@@ -132,12 +132,12 @@ public:
       kernel_.noteSynchronisation();
       probe(probes::spin, {plainSite(), ir_.getInt32(spin == Facts::Polling)});
     }
-    LineMachine::branch(label);
+    DeferringMachine::branch(label);
   }
 
   void branchIndexed(Value *index, const ptx::Operand &list) override {
     use(flow_.of(index));
-    LineMachine::branchIndexed(index, list);
+    DeferringMachine::branchIndexed(index, list);
   }
 
   void call(const jit::CallOperands &operands, Value *target) override {
@@ -151,7 +151,7 @@ public:
       for (const ptx::Operand &argument : operands.arguments)
         use(loadTaint(parameterTaints_[argument.variable]));
     sendTaints(operands.arguments);
-    LineMachine::call(operands, target);
+    DeferringMachine::call(operands, target);
     if (!isBuiltin)
       receiveTaints(operands.results);
   }
@@ -160,17 +160,17 @@ public:
     if (outerFrames_)
       probe(probes::keepFrames, {outerFrames_});
     sendTaints(source_.results);
-    LineMachine::returnToCaller();
+    DeferringMachine::returnToCaller();
   }
 
   Value *barrierSync(Value *id, Value *count, Value *vote) override {
     announce(plainSite());
-    return LineMachine::barrierSync(id, count, vote);
+    return DeferringMachine::barrierSync(id, count, vote);
   }
 
   void barrierArrive(Value *id, Value *count) override {
     announce(plainSite());
-    LineMachine::barrierArrive(id, count);
+    DeferringMachine::barrierArrive(id, count);
   }
 
   Values collective(jit::Collective collective, std::uint32_t config, Value *mask,
@@ -180,7 +180,7 @@ public:
         settings.tracksValues() && (collective == jit::shuffle || collective == jit::reduce);
     if (carriesTaint)
       ir_.CreateStore(flow_.of(inputs.front()), passedTaint(0));
-    const Values results = LineMachine::collective(collective, config, mask, inputs, outputs);
+    const Values results = DeferringMachine::collective(collective, config, mask, inputs, outputs);
     if (carriesTaint)
       flow_.set(results.front(), ir_.CreateLoad(ir_.getInt32Ty(), passedTaint(0)));
     return results;
@@ -188,7 +188,7 @@ public:
 
 private:
   void enter() override {
-    LineMachine::enter();
+    DeferringMachine::enter();
     observation_ = KernelBuilder::loadConstant(ir_, ir_.getPtrTy(), block_,
                                                offsetof(jit::BlockState, observation));
     bounds_ = KernelBuilder::loadConstant(ir_, ir_.getPtrTy(), observation_,
@@ -228,7 +228,7 @@ private:
       use(loadTaint(registerTaints_[instruction.guard->index]));
     const std::optional<ptx::Instruction> relocated = plan_.relocate(instruction);
     usesFrame_ = relocated.has_value();
-    LineMachine::emit(relocated ? *relocated : instruction);
+    DeferringMachine::emit(relocated ? *relocated : instruction);
   }
 
   template <typename R, typename... Parameters>
@@ -237,16 +237,6 @@ private:
     return KernelBuilder::callHost(ir_, reinterpret_cast<void *>(function),
                                    std::is_void_v<R> ? ir_.getVoidTy() : ir_.getInt32Ty(),
                                    arguments);
-  }
-
-  void rarely(Value *condition, llvm::function_ref<void()> body) {
-    llvm::BasicBlock *then = newBlock();
-    llvm::BasicBlock *after = newBlock();
-    ir_.CreateCondBr(condition, then, after,
-                     llvm::MDBuilder(ir_.getContext()).createUnlikelyBranchWeights());
-    ir_.SetInsertPoint(then);
-    body();
-    continueAt(after);
   }
 
   // Sites.
@@ -271,7 +261,18 @@ private:
     site.strong = access.order != Access::Weak || action == Action::Update;
     site.releases &= site.strong && action != Action::Read;
     site.widened &= action != Action::Write;
+    site.speculative |= defers();
     return keep(site);
+  }
+
+  void deferElements(const Access &access, unsigned bits, unsigned count) {
+    Site site = facts().site;
+    site.action = Action::Read;
+    site.space = access.space;
+    site.elementBytes = bits / 8;
+    site.unusedElements = 0;
+    for (unsigned i = 0; i < count; ++i)
+      defer(i, pointerTo(keep(site)), ir_.CreateAdd(access.address, ir_.getInt64(i * bits / 8)));
   }
 
   Value *field(std::size_t offset) { return offsetBy(observation_, offset); }

@@ -17,10 +17,6 @@ using ptx::OperandKind;
 constexpr std::size_t aggregateReach = 32;
 constexpr std::size_t longestLoop = 256;
 
-bool isWait(const Instruction &instruction) {
-  return isAnyOf(instruction.opcode, {"bar", "barrier", "shfl", "vote", "match", "redux"});
-}
-
 /// Unoptimised code reaches its barriers through a few thin functions.
 bool leadsToWait(const Instruction &instruction, unsigned depth = 4) {
   if (instruction.opcode != "call" || depth == 0)
@@ -43,14 +39,6 @@ bool haveOneBase(const Operand &address, const Operand &other) {
          address.elements[0].index == other.elements[0].index;
 }
 
-template <typename Visit> void forEachRegister(std::span<const Operand> operands, Visit visit) {
-  for (const Operand &outer : operands)
-    ptx::forEachOperand(outer, [&](const Operand &operand) {
-      if (operand.kind == OperandKind::Register)
-        visit(operand.index);
-    });
-}
-
 Site describe(const Instruction &instruction) {
   const bool onBarrierObject = isAnyOf(instruction.opcode, {"mbarrier", "cp"});
   return {.releases = hasAny(instruction, {"release", "acq_rel"}) || onBarrierObject,
@@ -63,14 +51,13 @@ Site describe(const Instruction &instruction) {
 
 class Analysis {
 public:
-  Analysis(const ptx::Module &module, const ptx::Function &function)
+  Analysis(const ptx::Module &module, const ptx::Function &function, const ControlFlow &flow)
       : module_(module), function_(function), body_(function.body), facts_(body_.size()),
-        mentions_(function.registers.size()), labels_(function.labels.size()),
-        successors_(body_.size()), predecessors_(body_.size()) {}
+        mentions_(function.registers.size()), successors_(flow.successors),
+        predecessors_(flow.predecessors) {}
 
   std::vector<Facts> run(unsigned &waits) {
     survey();
-    findFlow();
     for (std::size_t i = 0; i < body_.size(); ++i) {
       Site &site = facts_[i].site;
       site.widened = isWidened(body_[i]);
@@ -119,8 +106,6 @@ private:
       site.inLibrary = inLibrary;
       site.inKernel = function_.kernel && instruction.opcode != "call";
       forEachRegister(instruction.operands, [&](unsigned index) { ++mentions_[index]; });
-      if (instruction.isLabel())
-        labels_[instruction.operands[0].index] = i;
       hasAtomics_ |= instruction.opcode == "atom";
       noteRounding(instruction);
     }
@@ -137,27 +122,6 @@ private:
 
   bool isRounded(const Operand &operand) const {
     return operand.kind == OperandKind::Register && roundedToWords_.contains(operand.index);
-  }
-
-  void findFlow() {
-    const auto connect = [&](std::size_t from, std::size_t to) {
-      successors_[from].push_back(to);
-      predecessors_[to].push_back(from);
-    };
-    for (std::size_t i = 0; i < body_.size(); ++i) {
-      const Instruction &instruction = body_[i];
-      const bool branches = isAnyOf(instruction.opcode, {"bra", "brx"});
-      if (branches && !instruction.operands.empty())
-        if (const Operand &label = instruction.operands.back(); label.kind == OperandKind::Label)
-          for (const Operand &target : instruction.opcode == "bra"
-                                           ? std::span(&label, 1)
-                                           : std::span(function_.labels[label.index].targets))
-            if (target.kind == OperandKind::Label)
-              connect(i, labels_[target.index]);
-      const bool leaves = branches || isAnyOf(instruction.opcode, {"ret", "exit", "trap"});
-      if ((!leaves || instruction.guard) && i + 1 < body_.size())
-        connect(i, i + 1);
-    }
   }
 
   bool isWidened(const Instruction &instruction) const {
@@ -253,8 +217,7 @@ private:
     }
   }
 
-  std::vector<bool> reachable(std::size_t start,
-                              const std::vector<std::vector<std::size_t>> &edges) const {
+  std::vector<bool> reachable(std::size_t start, const ControlFlow::Edges &edges) const {
     std::vector<bool> reached(body_.size());
     for (std::vector<std::size_t> pending = {start}; !pending.empty();) {
       const std::size_t next = pending.back();
@@ -331,11 +294,10 @@ private:
   const ptx::Function &function_;
   std::span<const Instruction> body_;
   std::vector<Facts> facts_;
-  /// By register, and by label.
+  /// By register.
   std::vector<unsigned> mentions_;
-  std::vector<std::size_t> labels_;
-  std::vector<std::vector<std::size_t>> successors_;
-  std::vector<std::vector<std::size_t>> predecessors_;
+  const ControlFlow::Edges &successors_;
+  const ControlFlow::Edges &predecessors_;
   std::set<unsigned> roundedToWords_;
   bool hasAtomics_ = false;
 };
@@ -343,8 +305,8 @@ private:
 } // namespace
 
 std::vector<Facts> findFacts(const ptx::Module &module, const ptx::Function &function,
-                             unsigned &waits) {
-  return Analysis(module, function).run(waits);
+                             const ControlFlow &flow, unsigned &waits) {
+  return Analysis(module, function, flow).run(waits);
 }
 
 } // namespace opencuda::vgpu::check

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "runtime/vgpu/check/Site.h"
-#include "runtime/vgpu/ptx/Ast.h"
-
-#include <algorithm>
+#include "runtime/vgpu/check/code/Body.h"
 
 namespace opencuda::vgpu::check {
 
@@ -19,16 +17,6 @@ struct Facts {
 
 /// In the order of the body. `waits` counts the kernel's barriers and collectives.
 std::vector<Facts> findFacts(const ptx::Module &module, const ptx::Function &function,
-                             unsigned &waits);
-
-inline bool isAnyOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
-inline bool hasAny(const ptx::Instruction &instruction,
-                   std::initializer_list<std::string_view> modifiers) {
-  return std::ranges::find_first_of(instruction.modifiers, modifiers) !=
-         instruction.modifiers.end();
-}
+                             const ControlFlow &flow, unsigned &waits);
 
 } // namespace opencuda::vgpu::check
