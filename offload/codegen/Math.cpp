@@ -167,6 +167,23 @@ bool isWanted(const Function &function) {
          function.getName() != "vprintf";
 }
 
+/// The library scales only by an int, and any exponent beyond that range has the same effect.
+void defineScalingByLong(Module &module) {
+  for (const StringRef name : {"scalbln", "scalblnf"}) {
+    Function *function = module.getFunction(name);
+    if (!function || !isWanted(*function) || function->arg_size() != 2 ||
+        !isSingleOrDouble(*function->getReturnType()))
+      continue;
+    function->setLinkage(GlobalValue::InternalLinkage);
+    IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", function));
+    Value *exponent = builder.CreateBinaryIntrinsic(Intrinsic::smin, function->getArg(1),
+                                                    builder.getInt64(INT_MAX));
+    exponent = builder.CreateBinaryIntrinsic(Intrinsic::smax, exponent, builder.getInt64(-INT_MAX));
+    builder.CreateRet(builder.CreateLdexp(function->getArg(0),
+                                          builder.CreateTrunc(exponent, builder.getInt32Ty())));
+  }
+}
+
 void redirectPlainNames(Module &module, const Module &library) {
   for (Function &function : make_early_inc_range(tracked(module))) {
     if (!isWanted(function))
@@ -243,6 +260,7 @@ void limitFusion(Module &module) {
 }
 
 Error linkMath(Module &module, const std::string &libraryPath) {
+  defineScalingByLong(module);
   replaceOperations(module);
   if (libraryPath.empty() || none_of(module, isWanted))
     return Error::success();

@@ -47,7 +47,8 @@ __global__ void countAssigned(const Copy *copies, int *count) {
 /// For nvcc, libcu++ writes these as the compiler's built-in functions.
 __global__ void computeSix(int *value) {
   const double two = *value;
-  *value = cuda::std::lround(cuda::std::exp(cuda::std::log(two)) + cuda::std::pow(two, two));
+  *value = cuda::std::lround(cuda::std::exp(cuda::std::log(two)) + cuda::std::pow(two, two) +
+                             cuda::std::scalbln(two, -(long(two) << 40)));
 }
 
 int main() {
