@@ -35,12 +35,17 @@ char *baseOfData(const MapItem &item) {
 }
 
 /// A lambda's capture is an item whose base is the closure's member, and which starts where that
-/// points. For `this`, Clang makes it start at the member, where nothing would be found.
-MapItem withCapturedObject(MapItem item) {
+/// points. For `this`, Clang makes it start at the member, where nothing would be found. It must
+/// also reach a part that is mapped, which need not be the first.
+MapItem withCapturedObject(const MapList &maps, size_t index) {
+  MapItem item = itemAt(maps, index);
   if (item.has(MapList::literalFlag) && item.has(MapList::pointeeFlag) &&
       item.begin != baseOfData(item)) {
     item.begin = baseOfData(item);
     item.size = 0;
+    for (size_t other = 0; other < maps.count; ++other)
+      if (const MapItem part = itemAt(maps, other); mapsStorage(part) && part.base == item.begin)
+        item.size = std::max<std::int64_t>(item.size, part.begin + part.size - item.begin);
   }
   return item;
 }
@@ -66,7 +71,7 @@ public:
 
   MapPlan plan() && {
     for (size_t index = 0; index < maps_.count; ++index) {
-      plan_.items.push_back(withCapturedObject(itemAt(maps_, index)));
+      plan_.items.push_back(withCapturedObject(maps_, index));
       collect(index);
     }
     addBlocks();

@@ -83,12 +83,6 @@ private:
         objects, [&](const Value *each) { return isa<AllocaInst>(each) || locals.contains(each); });
   }
 
-  /// Clang points a mapped lambda's captures at the device's variables, alike in every thread.
-  static bool bindsLambda(const StoreInst &store) {
-    return store.getValueOperand()->getType()->isPointerTy() &&
-           store.getFunction()->getName().starts_with("__omp_offloading_");
-  }
-
   static bool isHarmless(const Function &declaration) {
     return declaration.isIntrinsic() || declaration.doesNotReturn() ||
            declaration.getName() == teamVariableEntry ||
@@ -98,7 +92,7 @@ private:
 
   bool hasEffect(Instruction &instruction, const SmallPtrSetImpl<const Value *> &locals) {
     if (auto *store = dyn_cast<StoreInst>(&instruction))
-      return !isLocal(store->getPointerOperand(), locals) && !bindsLambda(*store);
+      return !isLocal(store->getPointerOperand(), locals);
     if (auto *fill = dyn_cast<MemIntrinsic>(&instruction))
       return !isLocal(fill->getRawDest(), locals);
     auto *call = dyn_cast<CallInst>(&instruction);

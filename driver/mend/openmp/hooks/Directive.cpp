@@ -185,6 +185,7 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
     return result;
   if (auto *made = dyn_cast<OMPExecutableDirective>(result.get())) {
     refuseSegmentVariables(*made);
+    mapNamedCaptures(directive, *made);
     shareCopiesOfTarget(directive, *made);
   }
   captureForInnerLambdas(directive, result.get());

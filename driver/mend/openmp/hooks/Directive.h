@@ -67,6 +67,7 @@ void refuseUntrackedAssignments(const Directive &directive);
 clang::StmtResult makeTeamsLoop(Directive &directive, clang::Stmt *body, clang::SourceLocation end);
 // On the finished statement:
 void refuseSegmentVariables(const clang::OMPExecutableDirective &made);
+void mapNamedCaptures(const Directive &directive, clang::OMPExecutableDirective &made);
 void shareCopiesOfTarget(Directive &directive, clang::OMPExecutableDirective &made);
 void captureForInnerLambdas(Directive &directive, const clang::Stmt *made);
 clang::Stmt *declareStandIns(Directive &directive, clang::Stmt *made);

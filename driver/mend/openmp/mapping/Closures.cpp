@@ -28,14 +28,20 @@ bool isOnDevice(const OMPExecutableDirective &directive, const Expr *variable) {
   });
 }
 
-/// Whether Clang has mapped it, or made it private, as one of the region's own variables.
-bool isCapturedByRegion(const ImplicitMaps &maps, const LambdaCapture &capture,
-                        const FieldDecl &field) {
-  return llvm::any_of(maps.region.capture_inits(), [&](const Expr *init) {
-    if (capture.capturesThis())
+/// Whether the region has its own map for it. That of a pointer's section leaves out the pointer.
+bool isMappedByRegion(const ImplicitMaps &maps, const LambdaCapture &capture,
+                      const FieldDecl &field) {
+  if (capture.capturesThis())
+    return llvm::any_of(maps.region.capture_inits(), [&](const Expr *init) {
       return isa_and_present<CXXThisExpr>(init) &&
              maps.make.context.hasSameType(init->getType(), field.getType());
-    return init && variableOf(init) == capture.getCapturedVar()->getCanonicalDecl();
+    });
+  const bool isPointer = field.getType()->getPointeeType()->isPointerType();
+  return llvm::any_of(maps.directive.getClausesOfKind<OMPMapClause>(), [&](const auto *clause) {
+    return llvm::any_of(clause->varlist(), [&](const Expr *item) {
+      return variableOf(item) == capture.getCapturedVar()->getCanonicalDecl() &&
+             (!isPointer || isa<DeclRefExpr>(item));
+    });
   });
 }
 
@@ -61,10 +67,9 @@ void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isParameter) {
     Expr *address = capture.capturesThis() ? make.valueOf(member) : make.addressOf(member);
     if (capture.capturesThis())
       attachMemberPointers(maps, record->getLambdaCallOperator()->getBody(), address);
-    if (isParameter && isCapturedByRegion(maps, capture, *field))
-      continue;
-    maps.mapObjectAt(address, type.isConstQualified() && !type->isRecordType() ? OMPC_MAP_to
-                                                                               : OMPC_MAP_tofrom);
+    if (!isMappedByRegion(maps, capture, *field))
+      maps.mapObjectAt(address, type.isConstQualified() && !type->isRecordType() ? OMPC_MAP_to
+                                                                                 : OMPC_MAP_tofrom);
     if (type->isPointerType())
       maps.attachPointerAt(address);
     else if (isClosure(type))

@@ -5,7 +5,7 @@
 // Test: tests/programs/openmp/copies_of_target.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/ReportError.h"
-#include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/Captures.h"
 
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -18,15 +18,6 @@ using namespace llvm::omp;
 extern const Mend copiesOfTarget = {};
 
 namespace {
-
-template <typename... Clauses>
-bool isListed(const VarDecl *variable, const OMPExecutableDirective &directive) {
-  return llvm::any_of(directive.clauses(), [&](OMPClause *clause) {
-    return isa<Clauses...>(clause) && llvm::any_of(clause->children(), [&](Stmt *item) {
-             return variableOf(cast<Expr>(item)) == variable;
-           });
-  });
-}
 
 /// Whether it can order one thread's write before another's read. Where the threads of a team
 /// already share the variable, only what reaches other teams counts.
@@ -152,56 +143,28 @@ bool belongsToTarget(const CapturedStmt::Capture &capture, const OMPExecutableDi
   const auto *sharing = target.getSingleClause<OMPDefaultClause>();
   if (!type->isScalarType() || (sharing && sharing->getDefaultKind() != OMP_DEFAULT_shared))
     return false;
-  return llvm::any_of(target.getClausesOfKind<OMPFirstprivateClause>(), [&](const auto *clause) {
-    return clause->isImplicit() &&
-           llvm::is_contained(llvm::map_range(clause->varlist(), variableOf), variable);
-  });
+  return isImplicitlyFirstprivate(variable, target);
 }
 
-/// Takes the variable out of the firstprivate clauses. The region cannot be deferred either, since
-/// the copy starts its life in the host's frame.
-void removeClauses(ASTContext &context, OMPExecutableDirective &target, const VarDecl *variable) {
-  for (OMPClause *const &clause : target.clauses()) {
-    auto *old = dyn_cast<OMPFirstprivateClause>(clause);
-    if (!old && !isa<OMPNowaitClause>(clause))
-      continue;
-    llvm::SmallVector<Expr *> items, copies, values;
-    if (old)
-      for (auto [item, copy, value] :
-           llvm::zip(old->varlist(), old->private_copies(), old->inits()))
-        if (variableOf(item) != variable) {
-          items.push_back(item);
-          copies.push_back(copy);
-          values.push_back(value);
-        }
-    const_cast<OMPClause *&>(clause) = OMPFirstprivateClause::Create(
-        context, clause->getBeginLoc(), clause->getBeginLoc(), clause->getEndLoc(), items, copies,
-        values, old ? old->getPreInitStmt() : nullptr);
-  }
-}
-
-/// Has every part of the construct take the variable by reference. The target part gets a temporary
-/// copy, which is mapped as any object is; or a pointer by value, so that it is still translated.
+/// Maps a temporary copy in place of the variable. The region cannot be deferred then, since the
+/// copy starts its life in the host's frame.
 void captureOneCopy(ASTContext &context, OMPExecutableDirective &target, VarDecl *variable) {
+  shareFirstprivate(context, target, variable);
+  for (OMPClause *const &clause : target.clauses())
+    if (isa<OMPNowaitClause>(clause))
+      const_cast<OMPClause *&>(clause) =
+          OMPFirstprivateClause::Create(context, clause->getBeginLoc(), clause->getBeginLoc(),
+                                        clause->getEndLoc(), {}, {}, {}, nullptr);
   const QualType type = variable->getType().getNonReferenceType();
-  for (auto *part = cast<CapturedStmt>(target.getAssociatedStmt()); part;
-       part = dyn_cast<CapturedStmt>(part->getCapturedStmt())) {
-    const bool isTarget = part == target.getCapturedStmt(OMPD_target);
-    for (auto [capture, field, value] : llvm::zip(
-             part->captures(), part->getCapturedRecordDecl()->fields(), part->capture_inits())) {
-      if (capture.capturesThis() || capture.capturesVariableArrayType() ||
-          capture.getCapturedVar() != variable || (isTarget && type->isPointerType()))
-        continue;
-      capture = {capture.getLocation(), CapturedStmt::VCK_ByRef, variable};
-      field->setType(context.getLValueReferenceType(type));
-      if (isTarget)
-        value = new (context) CompoundLiteralExpr(
-            capture.getLocation(), context.getTrivialTypeSourceInfo(type), type, VK_LValue,
-            ImplicitCastExpr::Create(context, type, CK_LValueToRValue, value, nullptr, VK_PRValue,
-                                     {}),
-            /*fileScope=*/false);
-    }
-  }
+  auto &region = *const_cast<CapturedStmt *>(target.getCapturedStmt(OMPD_target));
+  for (auto [capture, value] : llvm::zip(region.captures(), region.capture_inits()))
+    if (capture.capturesVariable() && capture.getCapturedVar() == variable &&
+        !type->isPointerType())
+      value = new (context) CompoundLiteralExpr(
+          capture.getLocation(), context.getTrivialTypeSourceInfo(type), type, VK_LValue,
+          ImplicitCastExpr::Create(context, type, CK_LValueToRValue, value, nullptr, VK_PRValue,
+                                   {}),
+          /*fileScope=*/false);
 }
 
 bool isTeams(const Stmt &code) {
@@ -241,7 +204,6 @@ void shareCopiesOfTarget(Directive &directive, OMPExecutableDirective &made) {
                   "to the target region; change an index instead")
           << variable;
     }
-    removeClauses(context, made, variable);
     captureOneCopy(context, made, variable);
   }
 }
