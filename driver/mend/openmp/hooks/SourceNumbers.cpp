@@ -23,7 +23,7 @@ const DeclContext *scopeOf(const Decl &declaration) {
   return scope->getRedeclContext()->getPrimaryContext();
 }
 
-unsigned takeSourceNumber(const TagDecl &type, const Decl *owner) {
+unsigned takeSourceNumber(const TagDecl &type, const Decl *owner, bool setApart) {
   // Clang has 31 bits for a lambda's number.
   constexpr unsigned perLine = 100, lines = 20'000'000;
   const ASTContext &context = type.getASTContext();
@@ -37,7 +37,7 @@ unsigned takeSourceNumber(const TagDecl &type, const Decl *owner) {
   }
   if (taken.empty())
     context.AddDeallocation([](void *) { taken.clear(); }, nullptr);
-  unsigned number = (line % lines * perLine) + 1;
+  unsigned number = (line % lines * perLine) + 1 + (setApart ? perLine / 2 : 0);
   while (!taken.insert({owner, number}).second)
     ++number;
   return number;

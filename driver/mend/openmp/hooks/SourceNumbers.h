@@ -9,7 +9,8 @@ namespace opencuda::mend {
 const clang::DeclContext *scopeOf(const clang::Decl &declaration);
 
 /// Comes from the type's line, so code that only one pass sees does not change it. No two calls for
-/// one `owner` give the same number.
-unsigned takeSourceNumber(const clang::TagDecl &type, const clang::Decl *owner);
+/// one `owner` give the same number. What is `setApart` is counted by itself within its line.
+unsigned takeSourceNumber(const clang::TagDecl &type, const clang::Decl *owner,
+                          bool setApart = false);
 
 } // namespace opencuda::mend

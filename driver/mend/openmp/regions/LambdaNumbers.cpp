@@ -17,19 +17,49 @@ extern const Mend lambdaNumbers = {};
 
 namespace {
 
+/// The call operators that have been renumbered for the sake of a lambda inside them.
+thread_local llvm::DenseSet<const CXXMethodDecl *> enclosing;
+
+/// A macro may put lambdas on its line that only one pass sees, but none that a kernel is given.
+void numberByLine(CXXRecordDecl &lambda, bool namesKernels) {
+  CXXRecordDecl::LambdaNumbering numbering = lambda.getLambdaNumbering();
+  numbering.HasKnownInternalLinkage |= numbering.ManglingNumber == 0;
+  numbering.ManglingNumber = takeSourceNumber(
+      lambda, numbering.ContextDecl ? numbering.ContextDecl : cast<Decl>(scopeOf(lambda)),
+      namesKernels);
+  lambda.setLambdaNumbering(numbering);
+}
+
+bool isMarkedDevice(const CXXMethodDecl &call) {
+  const auto *device = call.getAttr<CUDADeviceAttr>();
+  return device && !device->isImplicit();
+}
+
+/// The numbers of the lambdas around one are part of its name.
+void renumberEnclosing(const CXXRecordDecl &lambda) {
+  for (auto *call = dyn_cast<CXXMethodDecl>(const_cast<DeclContext *>(scopeOf(lambda)));
+       call && call->getParent()->isLambda();
+       call = dyn_cast<CXXMethodDecl>(const_cast<DeclContext *>(scopeOf(*call->getParent())))) {
+    // An instance of a generic lambda's body comes too late, but its pattern has been here.
+    if (isMarkedDevice(*call) || call->getPrimaryTemplate() || !enclosing.insert(call).second)
+      return;
+    if (enclosing.size() == 1)
+      lambda.getASTContext().AddDeallocation([](void *) { enclosing.clear(); }, nullptr);
+    numberByLine(*call->getParent(), true);
+  }
+}
+
 void renumber(CXXRecordDecl &lambda, const CXXMethodDecl &call) {
   const LangOptions &language = lambda.getLangOpts();
   if ((!language.OpenMP && !language.CUDA) || !lambdaNumbers.isOn())
     return;
-  CXXRecordDecl::LambdaNumbering numbering = lambda.getLambdaNumbering();
-  numbering.HasKnownInternalLinkage |= numbering.ManglingNumber == 0;
   // No host compiler sees a lambda that is marked __device__, so none has to agree on its name.
-  const auto *device = call.getAttr<CUDADeviceAttr>();
-  if (!numbering.HasKnownInternalLinkage && (!device || device->isImplicit()))
-    return;
-  numbering.ManglingNumber = takeSourceNumber(
-      lambda, numbering.ContextDecl ? numbering.ContextDecl : cast<Decl>(scopeOf(lambda)));
-  lambda.setLambdaNumbering(numbering);
+  if (isMarkedDevice(call)) {
+    numberByLine(lambda, true);
+    renumberEnclosing(lambda);
+  } else if (lambda.hasKnownLambdaInternalLinkage() || lambda.getLambdaManglingNumber() == 0) {
+    numberByLine(lambda, false);
+  }
 }
 
 } // namespace
