@@ -224,6 +224,10 @@ llvm::ArrayRef<Option> options() {
       {"gpu-code", "code", List, addCode},
       {"generate-code", "gencode", Value, addGencode},
       {"relocatable-device-code", "rdc", Value, becomes({"-rdc={}"})},
+      {"static-global-template-stub", "static-global-template-stub", Value,
+       becomes({"--static-global-template-stub={}"})},
+      {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", Value,
+       becomes({"--device-entity-has-hidden-visibility={}"})},
       {"device-debug", "G", Nothing, set<&Request::deviceDebug>},
       {"dopt", "dopt", Value, oneOf({{"on", set<&Request::optimizeWhileDebugging>}})},
       {"generate-line-info", "lineinfo", Nothing, set<&Request::lineInfo>},
@@ -292,8 +296,6 @@ llvm::ArrayRef<Option> options() {
       {"objdir-as-tempdir", "objtemp", Nothing, ignore},
       {"jobserver", "jobserver", Nothing, ignore},
       {"no-compress", "no-compress", Nothing, ignore},
-      {"static-global-template-stub", "static-global-template-stub", Value, ignore},
-      {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", Value, ignore},
   };
   return table;
 }

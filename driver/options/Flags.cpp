@@ -63,6 +63,13 @@ Error setRelocatable(Invocation &invocation, StringRef value) {
   return Error::success();
 }
 
+template <bool Invocation::*field> Error setBoolean(Invocation &invocation, StringRef value) {
+  if (value != "true" && value != "false")
+    return usageError("expected true or false, not '" + value + "'");
+  invocation.*field = value == "true";
+  return Error::success();
+}
+
 Error checkTriples(Invocation &invocation, StringRef triples) {
   for (const StringRef triple : llvm::split(triples, ','))
     if (!triple.starts_with("nvptx64"))
@@ -247,6 +254,8 @@ llvm::ArrayRef<Flag> driverFlags() {
       {{"-fopenmp-targets", "--offload-targets"}, Value, checkTriples},
       {{"-fno-gpu-rdc", "-fno-cuda-rdc"}, Nothing, set<&Invocation::relocatableDeviceCode, false>},
       {{"-rdc", "--relocatable-device-code"}, Value, setRelocatable},
+      {{"--static-global-template-stub"}, Value, setBoolean<&Invocation::ownTemplateStubs>},
+      {{"--device-entity-has-hidden-visibility"}, Value, setBoolean<&Invocation::ownDeviceSymbols>},
       {{"--no-offload-compress"}, Nothing, setDevice<&DeviceSettings::compressCubins, false>},
       {{"--offload-device-only", "--cuda-device-only"},
        Nothing,

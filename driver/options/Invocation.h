@@ -78,6 +78,10 @@ struct Invocation {
   /// Unset: on for C and C++, off for CUDA.
   std::optional<bool> openmp;
   bool relocatableDeviceCode = false;
+  /// Whether a file launches its own instance of a kernel template, though others have one too.
+  bool ownTemplateStubs = true;
+  /// The same for the kernels and device variables of a shared library.
+  bool ownDeviceSymbols = true;
   bool deviceOnly = false;
   /// -g in any form: paths are then recorded as given.
   bool hostDebugInfo = false;

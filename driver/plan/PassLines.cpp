@@ -181,6 +181,7 @@ llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef out
   if (source_.language == Language::Cuda) {
     addCudaFlags(*line);
     hideClangsCudaMacros(*line, /*generatesRegions=*/false);
+    addHostDialect(*line, invocation_);
     line->set("-aux-triple", "nvptx64-nvidia-cuda");
     // Empty for now, so that this pass need not wait for the device passes.
     if (!invocation_.relocatableDeviceCode)
@@ -226,7 +227,7 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
   }
   addCudaFlags(*line);
   hideClangsCudaMacros(*line, model == image::Model::OpenMP);
-  addDeviceDialect(*line);
+  addDeviceDialect(*line, model);
   if (invocation_.usesOpenMP(source_))
     addOpenMPFlags(*line, model);
   return line;

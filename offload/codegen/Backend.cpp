@@ -1,8 +1,12 @@
 #include "offload/codegen/Backend.h"
 
+#include "offload/codegen/cuda/Dialect.h"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/PrintPasses.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -95,10 +99,22 @@ std::string withoutByteMasks(llvm::StringRef ptx) {
   return kept;
 }
 
+/// The back end makes one `mul.wide` of a shift that cannot overflow and its extension. For a shift
+/// into the sign bit, it reads the factor as negative.
+void unmarkShiftsIntoSign(llvm::Module &module) {
+  using namespace llvm::PatternMatch;
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &shift : instructions(function))
+      if (const llvm::APInt *count = nullptr;
+          match(&shift, m_NSWShl(m_Value(), m_APInt(count))) && *count == count->getBitWidth() - 1)
+        shift.setHasNoSignedWrap(false);
+}
+
 } // namespace
 
 Backend::Backend(const Options &options)
-    : optimization_(options.optimization), machine_(createMachine(options)) {}
+    : model_(options.model), optimization_(options.optimization), machine_(createMachine(options)) {
+}
 
 Backend::~Backend() = default;
 
@@ -125,6 +141,8 @@ void Backend::runPasses(llvm::Module &module, llvm::StringRef pipeline, Need nee
   tuning.LoopVectorization = tuning.SLPVectorization = optimization_ > 1;
   tuning.LoopUnrolling = tuning.LoopInterleaving = optimization_ > 1;
   Instruments instruments(module.getContext(), need);
+  if (model_ == image::Model::Cuda)
+    cuda::keepDoubtfulPaths(instruments.callbacks);
   llvm::PassBuilder builder(machine_.get(), tuning, std::nullopt, &instruments.callbacks);
 
   llvm::LoopAnalysisManager loops;
@@ -147,6 +165,7 @@ void Backend::optimize(llvm::Module &module) const {
 }
 
 std::string Backend::emitPtx(llvm::Module &module) const {
+  unmarkShiftsIntoSign(module);
   llvm::SmallString<0> text;
   llvm::raw_svector_ostream stream(text);
   {

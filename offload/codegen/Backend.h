@@ -30,6 +30,7 @@ public:
   std::string emitPtx(llvm::Module &module) const;
 
 private:
+  image::Model model_;
   unsigned optimization_;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };

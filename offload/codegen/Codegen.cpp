@@ -11,6 +11,7 @@
 #include "offload/codegen/Tuning.h"
 #include "offload/codegen/Undefined.h"
 #include "offload/codegen/Unsupported.h"
+#include "offload/codegen/cuda/Dialect.h"
 #include "offload/codegen/openmp/Lowering.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -71,6 +72,14 @@ llvm::Error addMath(llvm::Module &module, const Backend &backend, const Options 
   return llvm::Error::success();
 }
 
+void addDialect(llvm::Module &module, const Backend &backend, const Options &options) {
+  cuda::defineOperations(module);
+  if (options.optimization == 0)
+    return cuda::wrapAllSignedArithmetic(module);
+  backend.runPasses(module, "function(sroa,early-cse)");
+  cuda::wrapSignedArithmetic(module);
+}
+
 /// Links the routines of the device runtime that only optimised code shows the need for.
 llvm::Error addLateRoutines(llvm::Module &module, const Backend &backend, const Options &options) {
   if (llvm::none_of(module, [](const llvm::Function &function) {
@@ -90,19 +99,17 @@ llvm::Error addLateRoutines(llvm::Module &module, const Backend &backend, const 
 /// Replaces what the GPU and its driver lack, or says why that cannot be done.
 llvm::Error fillGaps(llvm::Module &module, const Backend &backend, const PassRunner &passes,
                      const Options &options) {
-  const bool isOpenMP = options.model == image::Model::OpenMP;
-  if (isOpenMP)
-    passes.run("long-double", [&] {
-      if (foldLongDoubleCalls(module))
-        backend.optimize(module);
-      callLongDoubleRoutines(module);
-    });
+  passes.run("long-double", [&] {
+    if (foldLongDoubleCalls(module))
+      backend.optimize(module);
+    callLongDoubleRoutines(module);
+  });
   if (llvm::Error error = checkOperations(module, options))
     return error;
   passes.run("printf", [&] { translatePrintfFormats(module, options.model); });
   return passes.tryRun("late-library", [&] {
     storeWideFloatsAsIntegers(module);
-    return isOpenMP ? addLateRoutines(module, backend, options) : llvm::Error::success();
+    return addLateRoutines(module, backend, options);
   });
 }
 
@@ -146,12 +153,16 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   if (isOpenMP)
     if (llvm::Error error = openmp::linkRuntime(module, backend, passes, options))
       return error;
+  if (!isOpenMP)
+    passes.run("cuda-long-double", cuda::narrowLongDoubles);
   if (llvm::Error error = passes.tryRun("math", [&] { return addMath(module, backend, options); }))
     return error;
   if (fusesByMarks)
     allowFusionInLibrary(module);
 
   UndefinedSymbols undefined(module);
+  if (!isOpenMP)
+    passes.run("cuda-dialect", [&] { addDialect(module, backend, options); });
   passes.run("optimize", [&] { backend.optimize(module); });
   if (llvm::Error error = undefined.check(module, options.model))
     return error;

@@ -10,31 +10,18 @@
 
 namespace opencuda::codegen {
 
-/// Our passes, in the order in which they run. Those from omp-prepare to omp-thread-state,
-/// long-double and omp-local-atomics are for OpenMP alone.
-inline constexpr std::string_view passNames[] = {"link",
-                                                 "omp-prepare",
-                                                 "omp-locals",
-                                                 "omp-tasks",
-                                                 "omp-modes",
-                                                 "omp-sharing",
-                                                 "omp-distribute",
-                                                 "omp-regions",
-                                                 "omp-indirect-calls",
-                                                 "omp-runtime",
-                                                 "omp-thread-state",
-                                                 "math",
-                                                 "optimize",
-                                                 "long-double",
-                                                 "printf",
-                                                 "late-library",
-                                                 "fusion",
-                                                 "caller-lines",
-                                                 "omp-local-atomics",
-                                                 "wide-loads",
-                                                 "strided-loops",
-                                                 "vectorize",
-                                                 "atomics"};
+/// Our passes, in the order in which they run. Those that start with omp- or cuda- are for
+/// that model alone.
+inline constexpr std::string_view passNames[] = {
+    "link",           "omp-prepare",      "omp-locals",
+    "omp-tasks",      "omp-modes",        "omp-sharing",
+    "omp-distribute", "omp-regions",      "omp-indirect-calls",
+    "omp-runtime",    "omp-thread-state", "cuda-long-double",
+    "math",           "cuda-dialect",     "optimize",
+    "long-double",    "printf",           "late-library",
+    "fusion",         "caller-lines",     "omp-local-atomics",
+    "wide-loads",     "strided-loops",    "vectorize",
+    "atomics"};
 
 /// What to do with the IR after each of our passes.
 struct Tracing {

@@ -1,4 +1,4 @@
-// OpenMP's device code has the host's `long double`, x87's 80-bit format, which the GPU lacks.
+// Device code has the host's `long double`, x87's 80-bit format, which the GPU lacks.
 #pragma once
 
 namespace llvm {

@@ -270,10 +270,11 @@ Error linkMath(Module &module, const std::string &libraryPath) {
   redirectPlainNames(module, **library);
   if (Error error = linkNeeded(module, std::move(*library)))
     return error;
-  // libdevice marks this product as never overflowing, yet __mul24 is documented to wrap.
-  if (Function *multiply = module.getFunction("__nv_mul24"))
-    for (Instruction &instruction : instructions(*multiply))
-      instruction.dropPoisonGeneratingFlags();
+  // libdevice marks these as never overflowing, yet they wrap under nvcc.
+  for (const StringRef name : {"__nv_abs", "__nv_llabs", "__nv_mul24"})
+    if (Function *function = module.getFunction(name))
+      for (Instruction &instruction : instructions(*function))
+        instruction.dropPoisonGeneratingFlags();
   return Error::success();
 }
 

@@ -99,6 +99,11 @@ DeviceFormat translateFormat(std::string_view format) {
   return result;
 }
 
+bool holdsPrintfArguments(const AllocaInst &local) {
+  const auto *type = dyn_cast<StructType>(local.getAllocatedType());
+  return type && type->hasName() && type->getName().starts_with("printf_args");
+}
+
 void translatePrintfFormats(Module &module, image::Model model) {
   Function *vprintf = module.getFunction("vprintf");
   if (!vprintf)

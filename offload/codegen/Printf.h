@@ -8,6 +8,7 @@
 #include <vector>
 
 namespace llvm {
+class AllocaInst;
 class Module;
 } // namespace llvm
 
@@ -35,5 +36,8 @@ DeviceFormat translateFormat(std::string_view format);
 /// Translates each string literal that reaches vprintf as its format. In OpenMP's code, a call
 /// that this cannot put right goes to the device runtime's own printf.
 void translatePrintfFormats(llvm::Module &module, image::Model model);
+
+/// Clang packs the arguments of each printf into a structure of their own.
+bool holdsPrintfArguments(const llvm::AllocaInst &local);
 
 } // namespace opencuda::codegen

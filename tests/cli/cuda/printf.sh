@@ -9,6 +9,7 @@ __host__ __device__ void report(size_t size) {
   printf("%d %u %#x %c %s|%-6s|%%\n", -7, 4000000000u, 255, 'q', "text", "left");
   printf("%zu %lld %hd %lu\n", size, -(1ll << 40), short(-3), 1ul << 63);
   printf("%f %8.3f %e %g\n", 1.5f, 3.14159, 1e-20, 1e100);
+  printf("%d %Lf %d\n", 1, size / 4.0L, 2);
 }
 __global__ void formats(size_t size) { report(size); }
 __global__ void everyThread() { printf("thread %d.%d\n", blockIdx.x, threadIdx.x); }

@@ -1,4 +1,4 @@
-// Clang: refuses `long double` in a target region, because the GPU has no such type.
+// Clang: refuses `long double` in device code, because the GPU has no such type.
 // Right: it is the host's type, and offload/codegen computes with it in software.
 // Test: tests/programs/openmp/long_double.cpp
 #include "driver/mend/Mend.h"
@@ -32,7 +32,7 @@ REPLACE_IN_CLANG(
 
 void checkType(Sema &sema, QualType type, SourceLocation place, ValueDecl *declaration) {
   ASTContext &context = sema.getASTContext();
-  if (!sema.getLangOpts().OpenMPIsTargetDevice || type.isNull() || !longDoubles.isOn() ||
+  if (!sema.getLangOpts().isTargetDevice() || type.isNull() || !longDoubles.isOn() ||
       &context.getFloatTypeSemantics(context.LongDoubleTy) != &llvm::APFloat::x87DoubleExtended())
     return checkTypeInClang(sema, type, place, declaration);
 
