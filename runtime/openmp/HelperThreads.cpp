@@ -15,6 +15,9 @@
 #include <mutex>
 #include <tuple>
 
+/// Unlike most of libomp's entry points, it does not start libomp.
+extern "C" std::int32_t __kmpc_global_num_threads(const void *location);
+
 namespace opencuda::openmp {
 namespace {
 
@@ -72,6 +75,10 @@ int createThread(pthread_t *thread, const pthread_attr_t *attributes, void *(*fu
 
 /// It comes before our other constructors, which may start libomp.
 [[gnu::constructor(101)]] void watchThreads() {
+  // If we are opened after libomp has started, it is too late to hear of threads that end. With no
+  // helpers, a `nowait` construct is a task like any other.
+  if (__kmpc_global_num_threads(nullptr) > 0)
+    return kmp_set_defaults("LIBOMP_USE_HIDDEN_HELPER_TASK=0");
   void *libomp = libraryOf(reinterpret_cast<void *>(&__kmpc_omp_taskwait));
   // A libomp that does not work this way is left as it is.
   if (redirectImport(libomp, "sem_init", reinterpret_cast<void *>(&createSemaphore)) &&
