@@ -68,10 +68,34 @@ template <typename Element> struct Buffer {
     elsewhere[1] = alias[0] + 1;
   }
 
+  void pointerMember() {
+    Element data[4] = {};
+    elsewhere = data;
+#pragma omp target data map(elsewhere[0 : 4]) use_device_addr(elsewhere[0 : 4])
+    {
+      CHECK(elsewhere == mapped(data));
+#pragma omp target has_device_addr(elsewhere[0 : 4])
+      elsewhere[1] = scale;
+    }
+#pragma omp target data map(data)
+#pragma omp target data use_device_addr(elsewhere[2 : 1])
+#pragma omp target has_device_addr(elsewhere[2 : 1])
+    elsewhere[2] = 6;
+    CHECK(data[1] == scale && data[2] == 6 && elsewhere == data);
+#pragma omp target data map(elsewhere)
+#pragma omp target data use_device_addr(elsewhere)
+#pragma omp target has_device_addr(elsewhere)
+    elsewhere = nullptr;
+    CHECK(!elsewhere);
+  }
+
   // The object itself is on the device.
   void fillInPlace() {
-#pragma omp target has_device_addr(items[0 : 4]) has_device_addr(scale)
-    items[1] = scale = 9;
+#pragma omp target has_device_addr(items[0 : 4]) has_device_addr(scale, elsewhere)
+    {
+      elsewhere = items;
+      elsewhere[1] = scale = 9;
+    }
   }
 
   Element scale = 5;
@@ -84,6 +108,7 @@ static void members() {
   Buffer<int> buffer;
   buffer.fillMapped();
   buffer.lookUp();
+  buffer.pointerMember();
 
   auto *onDevice = static_cast<Buffer<int> *>(omp_target_alloc(sizeof(buffer), device()));
   onDevice->fillInPlace();

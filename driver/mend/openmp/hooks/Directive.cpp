@@ -132,6 +132,9 @@ void startDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind, const Declaratio
 /// The parser makes every such clause this way, and an instantiation each kind by its own function.
 OMPClause *makeListClause(SemaOpenMP &sema, OpenMPClauseKind kind, ArrayRef<Expr *> items,
                           const OMPVarListLocTy &locations, SemaOpenMP::OpenMPVarListDataTy &data) {
+  // Clang's own call of this would go past its replacement.
+  if (kind == llvm::omp::OMPC_has_device_addr)
+    return noted(sema.ActOnOpenMPHasDeviceAddrClause(items, locations));
   const auto make = [&] { return makeListClauseInClang(sema, kind, items, locations, data); };
   return noted(kind == llvm::omp::OMPC_reduction ? withItemsShared(items, make) : make());
 }

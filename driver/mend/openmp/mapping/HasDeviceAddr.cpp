@@ -5,6 +5,7 @@
 //   pointer of ours.
 // Test: tests/programs/openmp/host_device_addresses.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/Expressions.h"
 #include "driver/mend/openmp/hooks/Mapping.h"
 
@@ -12,6 +13,7 @@
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaOpenMP.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace opencuda::mend {
 
@@ -30,7 +32,7 @@ using Components = OMPClauseMappableExprCommon::MappableExprComponentList;
 struct Carrier {
   const ValueDecl *member;
   VarDecl *pointer;
-  /// For a member that is a pointer. Otherwise it points at the member.
+  /// For a section of a member that is a pointer. Otherwise it points at the member.
   bool isCopy;
 
   /// The directive's region, if `context` is inside it.
@@ -53,12 +55,22 @@ const Carrier *carrierOf(const ValueDecl *variable) {
 /// Where the parser last named a data member, which for a list item is around its directive.
 thread_local DeclContext *lastMemberContext;
 
+/// The items of the clause that is being made. Clang drops the section of a data member.
+thread_local ArrayRef<Expr *> itemsAsWritten;
+
+bool hasSection(const Expr *place) {
+  return llvm::any_of(itemsAsWritten, [place](const Expr *item) {
+    return isa<ArraySectionExpr, ArraySubscriptExpr>(item->IgnoreParens()) &&
+           variableOf(item) == variableOf(place);
+  });
+}
+
 /// `place` is the member, or its private copy in an enclosing construct.
 Expr *declareCarrier(const FieldDecl *member, Expr *place) {
   ASTContext &context = member->getASTContext();
   const SourceLocation location = place->getExprLoc();
   const Expressions make(context, location);
-  const bool isCopy = place->getType()->isPointerType();
+  const bool isCopy = place->getType()->isPointerType() && hasSection(place);
   Expr *address = isCopy ? make.valueOf(place) : make.addressOf(place);
   auto *pointer = VarDecl::Create(context, lastMemberContext, location, location,
                                   member->getIdentifier(), address->getType(), nullptr, SC_None);
@@ -107,6 +119,16 @@ REPLACE_IN_CLANG(namePrivateCopy, &SemaOpenMP::getOpenMPCapturedExpr,
                  "_ZN5clang10SemaOpenMP21getOpenMPCapturedExprEPNS_7VarDeclENS_13ExprValueKindENS_"
                  "14ExprObjectKindENS_14SourceLocationE");
 
+REPLACE_IN_CLANG(checkHasDeviceAddr, &SemaOpenMP::ActOnOpenMPHasDeviceAddrClause,
+                 "_ZN5clang10SemaOpenMP30ActOnOpenMPHasDeviceAddrClauseEN4llvm8ArrayRefIPNS_"
+                 "4ExprEEERKNS_15OMPVarListLocTyE");
+
+OMPClause *checkHasDeviceAddr(SemaOpenMP &sema, ArrayRef<Expr *> items,
+                              const OMPVarListLocTy &locations) {
+  const llvm::SaveAndRestore outer(itemsAsWritten, items);
+  return checkHasDeviceAddrInClang(sema, items, locations);
+}
+
 /// The generator goes by the lists of components, so a member that has none is not mapped.
 OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
                                           const OMPVarListLocTy &locations,
@@ -122,9 +144,7 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
     const ValueDecl *base = components.back().getAssociatedDeclaration();
     Expr *place = components.back().getAssociatedExpression();
     const auto *member = dyn_cast<FieldDecl>(base);
-    // A pointer that use_device_addr has already made private is passed as it should be.
-    const bool isPointer = base->getType().getNonReferenceType()->isPointerType();
-    if (member && isa<DeclRefExpr>(item) && (isa<MemberExpr>(place) || !isPointer)) {
+    if (member && isa<DeclRefExpr>(item)) {
       item = declareCarrier(member, place);
     } else if (!followsStoredPointer(item)) {
       keptVariables.push_back(variable);

@@ -1,9 +1,10 @@
-// Clang: gives a wrong address under use_device_addr to a section of a reference to an array, and
-//   to a data member that the same construct maps.
+// Clang: gives a wrong address under use_device_addr to a section of a reference to an array or of
+//   a data member that is a pointer, and to a data member that the same construct maps.
 // Right: each has the address of its copy on the device. The clause gets forms of these items that
 //   the code generator does handle.
 // Test: tests/programs/openmp/host_device_addresses.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Expressions.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/OpenMPClause.h>
@@ -32,6 +33,16 @@ Expr *wholeIfReferenceToArray(Expr *item) {
              : item;
 }
 
+/// Sema has put its reference to the member in the section's place, which the generator then takes
+/// for the pointer itself.
+Expr *withSectionOfPointer(Expr *item, const Components &components) {
+  auto *standIn = dyn_cast<DeclRefExpr>(item);
+  if (!standIn || !standIn->getType()->isPointerType() || components.size() == 1)
+    return item;
+  const Expressions make(standIn->getDecl()->getASTContext(), item->getExprLoc());
+  return make.section(make.valueOf(item), make.number(0));
+}
+
 /// The generator would take the address from the member's map item, which has that of the object.
 /// It does not match a member in parentheses with one, and looks the address up by itself.
 void separateFromMaps(const ASTContext &context, Components &components) {
@@ -58,6 +69,10 @@ OMPUseDeviceAddrClause *makeUseDeviceAddr(const ASTContext &context,
   llvm::SmallVector<Components> lists(writtenLists);
   if (useDeviceAddr.isOn()) {
     llvm::transform(items, items.begin(), wholeIfReferenceToArray);
+    // In a template, some items may have no list.
+    if (items.size() == lists.size())
+      for (auto [item, components] : llvm::zip(items, lists))
+        item = withSectionOfPointer(item, components);
     for (Components &components : lists)
       separateFromMaps(context, components);
   }
