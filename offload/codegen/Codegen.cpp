@@ -13,6 +13,7 @@
 #include "offload/codegen/Unsupported.h"
 #include "offload/codegen/cuda/Dialect.h"
 #include "offload/codegen/openmp/Lowering.h"
+#include "offload/codegen/openmp/VirtualTables.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -163,7 +164,11 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   UndefinedSymbols undefined(module);
   if (!isOpenMP)
     passes.run("cuda-dialect", [&] { addDialect(module, backend, options); });
-  passes.run("optimize", [&] { backend.optimize(module); });
+  passes.run("optimize", [&] {
+    backend.optimize(module);
+    if (isOpenMP && openmp::replaceHostOnlyVirtuals(module))
+      backend.runPasses(module, "globaldce");
+  });
   if (llvm::Error error = undefined.check(module, options.model))
     return error;
   if (llvm::Error error = fillGaps(module, backend, passes, options))

@@ -19,13 +19,6 @@ using namespace llvm;
 /// PTX's system calls, which the GPU's driver defines.
 constexpr StringLiteral systemCalls[] = {"vprintf", "malloc", "free", "__assertfail"};
 
-bool isUndefined(const GlobalValue &value) {
-  value.removeDeadConstantUsers();
-  return value.isDeclaration() && !value.use_empty() && !value.getName().starts_with("llvm.") &&
-         value.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED &&
-         !is_contained(systemCalls, value.getName());
-}
-
 std::string readableName(const GlobalValue &value) {
   static const Regex region("^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.*)_l([0-9]+)");
   if (SmallVector<StringRef> parts; region.match(value.getName(), &parts))
@@ -70,6 +63,13 @@ StringRef advice(StringRef name, image::Model model) {
 }
 
 } // namespace
+
+bool isUndefined(const GlobalValue &value) {
+  value.removeDeadConstantUsers();
+  return value.isDeclaration() && !value.use_empty() && !value.getName().starts_with("llvm.") &&
+         value.getAddressSpace() != NVPTXAS::ADDRESS_SPACE_SHARED &&
+         !is_contained(systemCalls, value.getName());
+}
 
 void keepInlineDefinitions(Module &module) {
   for (Function &function : module)

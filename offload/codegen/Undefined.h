@@ -9,6 +9,7 @@
 #include <string>
 
 namespace llvm {
+class GlobalValue;
 class Instruction;
 class Module;
 } // namespace llvm
@@ -23,6 +24,9 @@ void defineTraps(llvm::Module &module);
 /// other copy to call if they are not inlined. This keeps them, all but vprintf, which is the
 /// driver's.
 void keepInlineDefinitions(llvm::Module &module);
+
+/// Whether something uses it, and neither the module nor the GPU's driver defines it.
+bool isUndefined(const llvm::GlobalValue &value);
 
 /// For a message: its function or target region, and its line if the code has lines.
 std::string placeOf(const llvm::Instruction &instruction);

@@ -5,6 +5,11 @@
 
 using namespace opencuda::device;
 
+/// The host sets it.
+extern "C" {
+[[gnu::visibility("protected")]] size_t __opencuda_omp_heap_bytes = 8 << 20;
+}
+
 namespace {
 
 constexpr size_t stackAlignment = 16;
@@ -29,19 +34,20 @@ static_assert(sizeof(Header) == localHeaderBytes);
 // The threads that a GPU holds at once would exhaust the heap with an array each, so arrays of
 // variable length and the copies of reductions are rationed. One team at a time may overdraw the
 // ration. It never waits, and so ends and makes room, whatever the others hold while they wait.
-constexpr uint32_t rationBytes = 2 << 20;
-/// Leaves the default heap room for the ration, and for a second variable.
-constexpr size_t copyBytesOfTeam = 2 << 20;
-uint32_t rationTaken;
+size_t rationBytes() { return min<size_t>(__opencuda_omp_heap_bytes / 4, UINT32_MAX); }
+/// Leaves the heap room for the ration, and for a second variable.
+size_t copyBytesOfTeam() { return __opencuda_omp_heap_bytes / 4; }
+uint64_t rationTaken;
 /// The team above, and the number of its allocations below; 0 when no team is overdrawn.
 uint64_t overdraft;
 
 bool takeRation(size_t bytes) {
-  if (bytes > rationBytes || gpu::load(rationTaken) + bytes > rationBytes)
+  const size_t ration = rationBytes();
+  if (gpu::load(rationTaken) + bytes > ration)
     return false;
-  if (gpu::fetchAdd(rationTaken, uint32_t(bytes)) + bytes <= rationBytes)
+  if (gpu::fetchAdd<uint64_t>(rationTaken, bytes) + bytes <= ration)
     return true;
-  gpu::fetchAdd(rationTaken, -uint32_t(bytes));
+  gpu::fetchAdd<uint64_t>(rationTaken, -bytes);
   return false;
 }
 
@@ -84,7 +90,7 @@ void release(Header *header) {
     return;
   gpu::fence();
   if (was.source == Source::Ration)
-    gpu::fetchAdd(rationTaken, -was.bytes);
+    gpu::fetchAdd(rationTaken, -uint64_t(was.bytes));
   else
     returnOverdraft();
 }
@@ -115,7 +121,7 @@ void *__opencuda_omp_allocate_local(size_t wanted, void *previous, int32_t isRat
 
 /// Each thread of the coming regions will have a copy of this size.
 void __opencuda_omp_expect_copies(size_t bytes) {
-  size_t threads = max<size_t>(copyBytesOfTeam / max<size_t>(bytes, 1), 1);
+  size_t threads = max<size_t>(copyBytesOfTeam() / max<size_t>(bytes, 1), 1);
   if (threads < defaultWidth())
     self.region.task.controls.threads = threads;
 }

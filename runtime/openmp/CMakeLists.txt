@@ -7,7 +7,7 @@ opencuda_runtime_library(opencuda-omp
     Allocators.cpp Binding.cpp Checking.cpp Construct.cpp DeviceSettings.cpp Diagnosis.cpp
     Directives.cpp Gpu.cpp HelperThreads.cpp ImportRedirect.cpp Interop.cpp Libomptarget.cpp
     MapItem.cpp MapPlan.cpp Mappers.cpp RegisteredCode.cpp Routines.cpp SourceRecord.cpp
-    StridedSections.cpp Tools.cpp Updates.cpp
+    StridedSections.cpp TeamCopies.cpp Tools.cpp Updates.cpp
     ErrorStreams.cpp
     facade/Carrier.cpp facade/Devices.cpp facade/Facade.cpp facade/Memory.cpp facade/Modules.cpp
     facade/Streams.cpp facade/Teams.cpp

@@ -14,8 +14,12 @@ constexpr const char *moreHeap = "it also holds local variables that threads sha
 constexpr const char *checkMaps =
     "check that all the region reads and writes is mapped, pointers inside structures too, "
     "and that its indices stay inside the mapped sections";
-constexpr const char *constructOnDevice =
-    "a virtual call needs an object that was constructed on the device, not mapped from the host";
+constexpr const char *declareClass =
+    "a virtual call on an object that the host made needs its class to be 'declare target', in "
+    "the same executable or shared library as the region";
+constexpr const char *declareIndirect =
+    "a function that is called through a host pointer needs 'declare target indirect', and must "
+    "be in the same executable or shared library as the region";
 constexpr const char *smallerTeams =
     "ask for fewer threads (thread_limit, num_threads) or less memory for each team";
 
@@ -27,13 +31,11 @@ struct Remedy {
 };
 
 constexpr Remedy remedies[] = {
-    {CUDA_ERROR_ILLEGAL_ADDRESS, true, {checkMaps, constructOnDevice, moreStack}},
+    {CUDA_ERROR_ILLEGAL_ADDRESS, true, {checkMaps, declareClass, moreStack}},
     {CUDA_ERROR_INVALID_ADDRESS_SPACE, true, {checkMaps}},
     {CUDA_ERROR_MISALIGNED_ADDRESS, true, {"look for a pointer cast to a more aligned type"}},
     {CUDA_ERROR_HARDWARE_STACK_ERROR, true, {moreStack}},
-    {CUDA_ERROR_INVALID_PC,
-     true,
-     {"a function that is called through a host pointer needs 'declare target indirect'"}},
+    {CUDA_ERROR_INVALID_PC, true, {declareIndirect, declareClass}},
     {CUDA_ERROR_ASSERT, true, {}},
     {CUDA_ERROR_ILLEGAL_INSTRUCTION, true, {}},
     {CUDA_ERROR_LAUNCH_FAILED, true, {}},

@@ -83,6 +83,12 @@ CUresult Gpu::checked(std::string_view action, CUresult status) {
   failOnDevice(device_, action, status);
 }
 
+size_t Gpu::heapBytes() {
+  size_t bytes = 0;
+  require("query the heap", driver().cuCtxGetLimit, &bytes, CU_LIMIT_MALLOC_HEAP_SIZE);
+  return bytes;
+}
+
 void Gpu::requireHostMemory() {
   const loader::ContextScope scope(context());
   if (loader::allowHostMemory(device_.handle()) != CUDA_SUCCESS)

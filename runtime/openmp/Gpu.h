@@ -40,6 +40,7 @@ public:
 
   /// It takes effect when the context is made.
   void presetLimit(CUlimit limit, size_t value) { limits_[limit] = value; }
+  size_t heapBytes();
   /// For `requires unified_shared_memory`.
   void requireHostMemory();
   /// Whether kernels can use this host address as it is.

@@ -1,5 +1,6 @@
 #include "runtime/openmp/RegisteredCode.h"
 
+#include "offload/abi/VirtualTables.h"
 #include "runtime/openmp/Binding.h"
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
@@ -76,6 +77,11 @@ void update() {
 }
 
 } // namespace
+
+RegisteredCode::RegisteredCode(const OpenMPModule &module) : fatBinary(module.fatbin) {
+  for (const Entry &entry : std::span(module.entriesBegin, module.entriesEnd))
+    (entry.flags == device::virtualTableEntryFlag ? virtualTables : entries).push_back(entry);
+}
 
 bool isHostMemoryRequired() { return registry().isHostMemoryRequired; }
 

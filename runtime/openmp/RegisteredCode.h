@@ -6,15 +6,17 @@
 #include "runtime/openmp/Abi.h"
 
 #include <shared_mutex>
+#include <vector>
 
 namespace opencuda::openmp {
 
 struct RegisteredCode {
-  explicit RegisteredCode(const OpenMPModule &module)
-      : fatBinary(module.fatbin), entries(module.entriesBegin, module.entriesEnd) {}
+  explicit RegisteredCode(const OpenMPModule &module);
 
   loader::FatBinary fatBinary;
-  std::span<Entry> entries;
+  /// Those for libomptarget.
+  std::vector<Entry> entries;
+  std::vector<Entry> virtualTables;
 };
 
 /// Whether any part of the process has `requires unified_shared_memory`.

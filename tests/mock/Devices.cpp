@@ -175,6 +175,11 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetLimit(size_t *value, CUlimit) {
+  *value = 8 << 20;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceCanAccessPeer(int *canAccess, CUdevice device, CUdevice peer) {
   *canAccess = device != peer && primaryContext(device).sm == primaryContext(peer).sm;
   return CUDA_SUCCESS;

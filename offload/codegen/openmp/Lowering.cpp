@@ -3,6 +3,7 @@
 #include "offload/abi/Device.h"
 #include "offload/codegen/Link.h"
 #include "offload/codegen/openmp/RegionGraph.h"
+#include "offload/codegen/openmp/VirtualTables.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -130,6 +131,7 @@ void prepare(Module &module) {
   lowerStructors(module, "llvm.global_dtors", "__opencuda_destruct", true);
   preferRuntimeNew(module);
   resolveAliases(module);
+  translateVirtualTables(module);
   dropVectorizationRequests(module);
   initializeTeamVariables(module);
 }

@@ -38,7 +38,7 @@ constexpr Elf64_Ehdr header{
 } // namespace
 
 std::string makeCarrier(RegisteredCode *program) {
-  const std::span<const Entry> entries = program ? program->entries : std::span<Entry>();
+  const auto entries = program ? std::span(program->entries) : std::span<Entry>();
   const std::string environments(entries.size() * kernelEnvironmentBytes, '\0');
   std::string symbols(sizeof(Elf64_Sym), '\0');
   std::string names(1, '\0');

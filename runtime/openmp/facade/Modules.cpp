@@ -24,6 +24,7 @@ using loader::driver;
 constexpr const char *failureVariable = "__opencuda_failure";
 constexpr const char *errorStreamVariable = "__opencuda_error_stream";
 constexpr const char *settingsVariable = "__opencuda_omp_settings";
+constexpr const char *heapVariable = "__opencuda_omp_heap_bytes";
 constexpr const char *environmentVariable = "__omp_rtl_device_environment";
 constexpr const char *constructorKernel = "__opencuda_construct";
 constexpr const char *destructorKernel = "__opencuda_destruct";
@@ -110,6 +111,11 @@ void fillRuntimeVariables(const Module &module) {
     store(module, variable, reinterpret_cast<std::uintptr_t>(module.gpu.newErrorStream()));
   if (const CUdeviceptr variable = findVariable(module, settingsVariable))
     store(module, variable, readDeviceSettings());
+  if (const CUdeviceptr variable = findVariable(module, heapVariable))
+    store(module, variable, module.gpu.heapBytes());
+  for (const Entry &table : module.program.virtualTables)
+    if (const CUdeviceptr record = findVariable(module, table.name))
+      store(module, record, reinterpret_cast<std::uintptr_t>(table.address));
   // libomptarget fills in the rest, but only after the constructors have run.
   if (const CUdeviceptr variable = findVariable(module, environmentVariable))
     store(module, variable,

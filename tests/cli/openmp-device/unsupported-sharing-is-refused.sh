@@ -4,13 +4,6 @@
 source "$(dirname "$0")/../common.sh"
 
 cat >refused.cpp <<'EOF'
-void append(int *cursor) {
-#pragma omp target teams distribute
-  for (int i = 0; i < 9; ++i)
-#pragma omp parallel
-#pragma omp critical
-    *cursor++ = i;
-}
 void find(_Complex double found) {
 #pragma omp target parallel for lastprivate(conditional : found)
   for (int i = 0; i < 9; ++i)
@@ -31,7 +24,6 @@ void choose(int n) {
 }
 EOF
 fails opencuda --offload-arch=sm_90 -c refused.cpp
-prints "refused.cpp:6:6: error: teams cannot share changes to the pointer 'cursor'"
-prints "refused.cpp:9:59: error: a complex variable"
-prints "refused.cpp:16:32: error: a reduction over all teams"
-prints "refused.cpp:23:52: error: a condition that depends on a variable"
+prints "refused.cpp:2:59: error: a complex variable"
+prints "refused.cpp:9:32: error: a reduction over all teams"
+prints "refused.cpp:16:52: error: a condition that depends on a variable"

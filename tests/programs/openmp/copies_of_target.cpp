@@ -87,6 +87,37 @@ static void forgottenTemporaries() {
   CHECK_EQ(total, 3 * n);
 }
 
+static int *take(int *&cursor) {
+  return __atomic_fetch_add(&cursor, sizeof(int), __ATOMIC_RELAXED);
+}
+
+/// However the region gets a pointer, its teams share it.
+static void cursors(bool isOnDevice) {
+  int slots[17] = {}, *cursor = slots;
+#pragma omp target teams distribute num_teams(2) map(slots) if (isOnDevice)
+  for (int i = 0; i < 4; ++i)
+    ++*take(cursor);
+  cursor += 2;
+#pragma omp target teams distribute parallel for num_teams(2)                                      \
+    map(cursor[2 : 4]) if (target : isOnDevice)
+  for (int i = 0; i < 4; ++i)
+#pragma omp critical
+    ++cursor++[2];
+  cursor += 6;
+#pragma omp target map(cursor[ : 4]) if (isOnDevice) depend(inout : slots)
+#pragma omp teams distribute num_teams(2)
+  for (int i = 0; i < 4; ++i)
+    ++*take(cursor);
+  cursor += 4;
+#pragma omp target data map(slots) use_device_ptr(cursor) if (isOnDevice)
+#pragma omp target teams distribute num_teams(2) is_device_ptr(cursor) if (isOnDevice)
+  for (int i = 0; i < 4; ++i)
+    ++*take(cursor);
+  CHECK(cursor == slots + 12);
+  for (int i = 0; i < 17; ++i)
+    CHECK_EQ(slots[i], i < 16);
+}
+
 int main() {
   requireDevice();
   short narrow = 0;
@@ -96,5 +127,7 @@ int main() {
   tickets(real, false);
   otherClauses();
   withinTeam();
+  cursors(true);
+  cursors(false);
   forgottenTemporaries();
 }

@@ -36,13 +36,34 @@ static void useTeam(int onDevice) {
   CHECK_EQ(sum, 360);
 }
 
+static void addUp(int *total) {
+#pragma omp loop bind(parallel) reduction(+ : total[ : 1])
+  for (int i = 0; i < 16; ++i)
+    total[0] += i;
+}
+
+/// The serial code of a team has one thread, whatever the team's limit.
+static void loopsInTeams(void) {
+  int totals[3] = {0};
+#pragma omp target teams distribute num_teams(1) thread_limit(2) if (0)
+  for (int i = 0; i < 3; ++i) {
+    addUp(&totals[i]);
+#pragma omp parallel
+    addUp(&totals[i]);
+    addUp(&totals[i]);
+  }
+  CHECK(totals[0] == 360 && totals[2] == 360);
+}
+
 int main(void) {
+  loopsInTeams();
   useTeam(1);
   useTeam(0);
 #pragma omp parallel num_threads(3)
   {
     const int before = omp_get_thread_num();
     useTeam(0);
+    loopsInTeams();
     CHECK_EQ(omp_get_thread_num(), before);
   }
 

@@ -18,7 +18,26 @@ static void reduce(int *pointer, int length) {
   CHECK_EQ(array[2], 304);
 }
 
+static void reduceAtOnce(int threads) {
+  int sum = 0;
+#pragma omp parallel num_threads(threads)
+#pragma omp single
+#pragma omp taskgroup task_reduction(+ : sum)
+  for (int i = 0; i < 16; ++i) {
+#pragma omp target nowait in_reduction(+ : sum) if (i % 4)
+    sum += 1;
+#pragma omp task shared(sum)
+#pragma omp target in_reduction(+ : sum)
+    sum += 100;
+#pragma omp task in_reduction(+ : sum)
+    sum += 10000;
+  }
+  CHECK_EQ(sum, 16 * 10101);
+}
+
 int main(void) {
+  reduceAtOnce(1);
+  reduceAtOnce(4);
   int data[2] = {5, 6};
   reduce(data, 2);
 #pragma omp parallel num_threads(2)

@@ -51,6 +51,30 @@ static void lambdasOfLambdas() {
   CHECK_EQ(values[n - 1], 3);
 }
 
+template <typename Body> struct Wrapper {
+  char tag;
+  Body body;
+};
+
+static void copiesOfLambdas() {
+  int values[n] = {}, *pointer = values, count = 0, offset = 3;
+  const auto inner = [&, pointer](int i) { pointer[i] += offset; };
+  const auto middle = [=, &values](int i) { inner(i), values[i] += i; };
+  forAll([=](int i) { middle(i); });
+  CHECK_EQ(values[n - 1], n + 2);
+
+  const auto step = [&count] { ++count; };
+  const Wrapper<decltype(step)> wrapper = {'w', step};
+  const auto twice = [step, wrapper] { step(), wrapper.body(); };
+  once(twice);
+  once([&] { twice(); });
+  later(twice);
+#pragma omp taskwait
+#pragma omp target
+  twice();
+  CHECK_EQ(count, 8);
+}
+
 struct Field {
   int count = 0;
   double *values;
@@ -72,6 +96,7 @@ int main() {
   requireDevice();
   variables();
   lambdasOfLambdas();
+  copiesOfLambdas();
   double values[n];
   Field field{0, values};
 #pragma omp target data map(from : values)

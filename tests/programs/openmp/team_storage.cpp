@@ -159,6 +159,23 @@ void staticsOfTeams() {
   CHECK_EQ(wrong, 0);
 }
 
+void staticsOfHostTeams() {
+  const int *places[2][2] = {};
+  int teams = 0, wrong = 0;
+#pragma omp teams num_teams(2) reduction(+ : teams, wrong)
+  {
+    const int team = omp_get_team_num();
+    ++teams;
+    owner = team + 5;
+    places[team][0] = &owner;
+    places[team][1] = &inFunction<int>();
+#pragma omp parallel reduction(+ : wrong)
+    wrong += owner != team + 5;
+  }
+  CHECK_EQ(wrong, 0);
+  CHECK(teams == 1 || (places[0][0] != places[1][0] && places[0][1] != places[1][1]));
+}
+
 int main() {
   requireDevice();
   effectsHappenOnce();
@@ -166,4 +183,5 @@ int main() {
   alignmentsHold(3);
   addressesAsNumbers(1);
   staticsOfTeams();
+  staticsOfHostTeams();
 }

@@ -9,6 +9,7 @@
 #include "driver/mend/Generators.h"
 #include "driver/mend/Mend.h"
 #include "driver/mend/ReportError.h"
+#include "driver/mend/openmp/types/VirtualTables.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
@@ -192,6 +193,7 @@ void finishModule(ModuleGenerator &module) {
   for (auto &[variable, address] : locals.paired)
     if (needsPairing(*variable))
       address = findStatic(module, *variable, linkageOf(module, variable));
+  defineVirtualTables(module);
   finishModuleInClang(module);
 }
 

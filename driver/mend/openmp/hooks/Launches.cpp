@@ -23,6 +23,31 @@ thread_local const OMPExecutableDirective *launched;
 
 } // namespace
 
+unsigned Launch::placeOfCapture(unsigned number) const {
+  using enum llvm::omp::OpenMPOffloadMappingFlags;
+  unsigned place = 0;
+  while ((entries.Types[place] & OMP_MAP_TARGET_PARAM) == OMP_MAP_NONE || number-- > 0)
+    ++place;
+  return place;
+}
+
+void Launch::insert(unsigned place, const Entry &entry, unsigned namesake) {
+  using Flags = llvm::omp::OpenMPOffloadMappingFlags;
+  // A member names the place of its parent.
+  for (Flags &type : entries.Types)
+    if (uint64_t(type & Flags::OMP_MAP_MEMBER_OF) >= uint64_t(openmp.getMemberOfFlag(place)))
+      type = Flags(uint64_t(type) + uint64_t(openmp.getMemberOfFlag(0)));
+  const auto add = [place](auto &array, auto value) { array.insert(array.begin() + place, value); };
+  add(entries.BasePointers, entry.base);
+  add(entries.Pointers, entry.begin);
+  add(entries.DevicePointers, OpenMPIRBuilder::DeviceInfoTy::None);
+  add(entries.Sizes, openmp.Builder.getInt64(entry.bytes));
+  add(entries.Types, entry.type);
+  if (!entries.Names.empty())
+    add(entries.Names, entries.Names[namesake]);
+  add(origins, std::optional<unsigned>());
+}
+
 REPLACE_IN_CLANG(
     generateLaunch, GenerateLaunch(),
     "_ZN5clang7CodeGen15CGOpenMPRuntime14emitTargetCallERNS0_15CodeGenFunctionERKNS_"
@@ -40,6 +65,7 @@ void generateLaunch(OpenMPGenerator &generator, FunctionGenerator &function,
                     llvm::Value *id, const Expr *condition, Device device, TripCount tripCount) {
   const llvm::SaveAndRestore outer(launched, &directive);
   generateLaunchInClang(generator, function, directive, region, id, condition, device, tripCount);
+  excludeOtherReducers(directive, region, id);
 }
 
 llvm::Error generateEntries(OpenMPIRBuilder &builder, OpenMPIRBuilder::InsertPointTy allocas,
@@ -49,12 +75,23 @@ llvm::Error generateEntries(OpenMPIRBuilder &builder, OpenMPIRBuilder::InsertPoi
                             OpenMPIRBuilder::CustomMapperCallbackTy mapper, bool isStrided,
                             bool isForEnd,
                             llvm::function_ref<void(unsigned, llvm::Value *)> noteAddress) {
-  if (launched) {
-    passLinkedVariables(*launched, builder.M, entries);
-    applyDefaultsToSharedItems(*launched, entries);
-  }
-  return generateEntriesInClang(builder, allocas, code, info, arguments, entries, mapper, isStrided,
-                                isForEnd, noteAddress);
+  if (!launched)
+    return generateEntriesInClang(builder, allocas, code, info, arguments, entries, mapper,
+                                  isStrided, isForEnd, noteAddress);
+  passLinkedVariables(*launched, builder.M, entries);
+  applyDefaultsToSharedItems(*launched, entries);
+  Launch launch{*launched, entries, builder, allocas};
+  llvm::append_range(launch.origins, llvm::seq<unsigned>(entries.Types.size()));
+  builder.Builder.restoreIP(code);
+  builder.Builder.SetCurrentDebugLocation({});
+  passInnerCaptures(launch);
+  passSharedPointers(launch);
+  const auto mapperAt = [&](unsigned place) -> llvm::Expected<llvm::Function *> {
+    const std::optional<unsigned> origin = launch.origins[place];
+    return origin ? mapper(*origin) : nullptr;
+  };
+  return generateEntriesInClang(builder, allocas, code, info, arguments, entries, mapperAt,
+                                isStrided, isForEnd, noteAddress);
 }
 
 } // namespace opencuda::mend

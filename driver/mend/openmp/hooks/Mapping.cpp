@@ -2,6 +2,7 @@
 #include "driver/mend/openmp/hooks/Mapping.h"
 
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/types/VirtualTables.h"
 
 #include <clang/Sema/SemaOpenMP.h>
 
@@ -81,6 +82,7 @@ OMPMapClause *createMapClause(const ASTContext &context, const OMPVarListLocTy &
                               OpenMPMapClauseKind type, bool isTypeImplicit,
                               SourceLocation typeLocation) {
   refuseIterators(context, iterators);
+  noteMappedClasses(items);
   MapItems all{llvm::to_vector(items), llvm::to_vector(variables), llvm::to_vector(lists),
                llvm::to_vector(mappers)};
   groupByVariable(all);

@@ -1,11 +1,13 @@
 // Clang: maps what a lambda captures by reference only if the target region can name it too. So a
 //   lambda that is passed to the function with the region keeps the host's addresses.
 // Right: the variables and the object that it refers to are mapped, and the pointers among them are
-//   sections of length zero (OpenMP 5.1, section 2.21.7.1).
+//   sections of length zero (OpenMP 5.1, section 2.21.7.1). So are those of the lambdas that it
+//   holds copies of.
 // Test: tests/programs/openmp/passed_lambdas.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/ImplicitMaps.h"
+#include "driver/mend/openmp/hooks/Launches.h"
 
 #include <clang/AST/DeclCXX.h>
 
@@ -45,11 +47,33 @@ bool isMappedByRegion(const ImplicitMaps &maps, const LambdaCapture &capture,
   });
 }
 
-/// libomptarget points a closure that is the kernel's parameter at whatever is mapped. One that is
-/// reached through another needs its pointers and references attached.
+/// Calls `visit` for each closure that lies in `object`, but not in another such closure. It gets
+/// the closure and its offset in bytes.
+void forEachInnerClosure(const ASTContext &context, Expr *object, uint64_t offset,
+                         llvm::function_ref<void(Expr *, uint64_t)> visit) {
+  const CXXRecordDecl *record = object->getType()->getAsCXXRecordDecl();
+  if (!record || record->isUnion())
+    return;
+  for (FieldDecl *field : record->fields()) {
+    if (!field->getType()->isRecordType())
+      continue;
+    Expr *member = MemberExpr::CreateImplicit(context, object, /*IsArrow=*/false, field,
+                                              field->getType(), VK_LValue, OK_Ordinary);
+    const uint64_t start = offset + context.getFieldOffset(field) / context.getCharWidth();
+    if (isClosure(field->getType()))
+      visit(member, start);
+    else
+      forEachInnerClosure(context, member, start, visit);
+  }
+}
+
+/// libomptarget points a closure that is the kernel's parameter, or a part of that, at whatever is
+/// mapped. One that is reached through another needs its pointers and references attached.
 void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isParameter) {
   const Expressions &make = maps.make;
   const CXXRecordDecl *record = closure->getType()->getAsCXXRecordDecl();
+  forEachInnerClosure(make.context, closure, 0,
+                      [&](Expr *inner, uint64_t) { mapCaptures(maps, inner, isParameter); });
   for (const auto [capture, field] : llvm::zip(record->captures(), record->fields())) {
     if (!field->getType()->isPointerOrReferenceType())
       continue;
@@ -77,7 +101,41 @@ void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isParameter) {
   }
 }
 
+/// Adds the offsets of the pointers and references in the closures that lie in this one.
+void findInnerAddresses(const ASTContext &context, Expr *closure, uint64_t offset,
+                        llvm::SmallVectorImpl<uint64_t> &found) {
+  forEachInnerClosure(context, closure, offset, [&](Expr *inner, uint64_t start) {
+    for (const FieldDecl *field : inner->getType()->getAsCXXRecordDecl()->fields())
+      if (field->getType()->isPointerOrReferenceType())
+        found.push_back(start + context.getFieldOffset(field) / context.getCharWidth());
+    findInnerAddresses(context, inner, start, found);
+  });
+}
+
 } // namespace
+
+void passInnerCaptures(Launch &launch) {
+  using enum llvm::omp::OpenMPOffloadMappingFlags;
+  llvm::IRBuilder<> &builder = launch.openmp.Builder;
+  const CapturedStmt &region = *launch.target.getCapturedStmt(llvm::omp::OMPD_target);
+  for (const auto [number, init] : llvm::enumerate(region.capture_inits())) {
+    if (!isa_and_present<DeclRefExpr>(init) || !isClosure(init->getType()) ||
+        isOnDevice(launch.target, init) || !closures.isOn())
+      continue;
+    llvm::SmallVector<uint64_t> offsets;
+    findInnerAddresses(region.getCapturedDecl()->getASTContext(), init, 0, offsets);
+    for (const uint64_t offset : offsets) {
+      const unsigned place = launch.placeOfCapture(number);
+      llvm::Value *field =
+          builder.CreatePtrAdd(launch.entries.Pointers[place], builder.getInt64(offset));
+      launch.insert(place + 1,
+                    {field, builder.CreateLoad(builder.getPtrTy(), field), 0,
+                     OMP_MAP_PTR_AND_OBJ | OMP_MAP_LITERAL | OMP_MAP_IMPLICIT |
+                         launch.openmp.getMemberOfFlag(place)},
+                    place);
+    }
+  }
+}
 
 void mapCapturesOfClosures(ImplicitMaps &maps) {
   for (Expr *init : maps.region.capture_inits()) {

@@ -52,13 +52,19 @@ Expr *startedFrom(Expr *object, const Expr *path, const Expressions &make) {
                                   &bases, path->getValueKind(), {});
 }
 
+/// Such a member is found through the object's pointer to its virtual table.
+bool isInVirtualBase(const MemberExpr &member) {
+  const auto *conversion = dyn_cast<CastExpr>(member.getBase()->IgnoreParens());
+  return conversion && llvm::any_of(conversion->path(), std::mem_fn(&CXXBaseSpecifier::isVirtual));
+}
+
 /// Whether `code` may reach a part of the object that Clang has not mapped.
 bool reachesOtherMembers(const Stmt *code) {
   llvm::SmallPtrSet<const Stmt *, 8> basesOfMembers;
   return contains(code, [&](const Stmt &statement) {
     if (const auto *member = dyn_cast<MemberExpr>(&statement))
       if (const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
-          field && !field->isBitField())
+          field && !field->isBitField() && !isInVirtualBase(*member))
         basesOfMembers.insert(member->getBase()->IgnoreParenImpCasts());
     if (const auto *name = dyn_cast<DeclRefExpr>(&statement))
       if (const auto *closure = name->getType()->getAsCXXRecordDecl();

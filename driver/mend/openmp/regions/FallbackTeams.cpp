@@ -5,11 +5,10 @@
 // Right: the region's thread is a team of its own, and each `teams` sets its sizes.
 // Test: tests/programs/openmp/host_fallback_team.c
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/HostCalls.h"
 
-#include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace opencuda::mend {
 namespace {
@@ -34,57 +33,35 @@ CallBase *findCall(Function &caller, StringRef prefix) {
   return nullptr;
 }
 
-class HostCalls {
-public:
-  explicit HostCalls(Instruction &place) : openmp_(*place.getModule()), builder_(&place) {
-    openmp_.initialize();
-    uint32_t length = 0;
-    Constant *text = openmp_.getOrCreateDefaultSrcLocStr(length);
-    location_ = openmp_.getOrCreateIdent(text, length);
-    thread_ = call(omp::OMPRTL___kmpc_global_thread_num, location_);
-  }
+void askForDefaultTeams(CallBase &fork) {
+  HostCalls calls(fork);
+  Value *unset = calls.builder.getInt32(0);
+  calls.callForThread(omp::OMPRTL___kmpc_push_num_teams, {unset, unset});
+}
 
-  void askForDefaultTeams() {
-    Value *unset = builder_.getInt32(0);
-    call(omp::OMPRTL___kmpc_push_num_teams, {location_, thread_, unset, unset});
-  }
-
-  /// A thread that is alone already keeps its nesting level.
-  void isolate(CallInst &region) {
-    // The optimiser takes the size of the team to be the same throughout a function.
-    region.setIsNoInline();
-    Value *hasCompany =
-        builder_.CreateICmpSGT(call(omp::OMPRTL_omp_get_num_threads, {}), builder_.getInt32(1));
-    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(hasCompany, &region, false));
-    call(omp::OMPRTL___kmpc_serialized_parallel, {location_, thread_});
-    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(hasCompany, region.getNextNode(), false));
-    call(omp::OMPRTL___kmpc_end_serialized_parallel, {location_, thread_});
-  }
-
-private:
-  Value *call(omp::RuntimeFunction routine, ArrayRef<Value *> arguments) {
-    return builder_.CreateCall(openmp_.getOrCreateRuntimeFunction(openmp_.M, routine), arguments);
-  }
-
-  OpenMPIRBuilder openmp_;
-  IRBuilder<> builder_;
-  Value *location_;
-  Value *thread_;
-};
+/// A thread that is alone already keeps its nesting level.
+void isolate(CallInst &region) {
+  // The optimiser takes the size of the team to be the same throughout a function.
+  region.setIsNoInline();
+  HostCalls calls(region);
+  Value *hasCompany = calls.builder.CreateICmpSGT(calls.call(omp::OMPRTL_omp_get_num_threads),
+                                                  calls.builder.getInt32(1));
+  calls.serializeIf(hasCompany, region, region);
+}
 
 void giveTeam(Function &region) {
   Function *described = region.getParent()->getFunction((region.getName() + debugSuffix).str());
   Function &body = described ? *described : region;
   if (CallBase *fork = findCall(body, "__kmpc_fork_teams")) {
     if (!findCall(body, "__kmpc_push_num_teams"))
-      HostCalls(*fork).askForDefaultTeams();
+      askForDefaultTeams(*fork);
     return;
   }
   // Only through a call can a region tell which team it is in.
   if (findCall(body, ""))
     for (User *user : region.users())
       if (auto *call = dyn_cast<CallInst>(user); call && call->getCalledFunction() == &region)
-        HostCalls(*call).isolate(*call);
+        isolate(*call);
 }
 
 void giveRegionsTeams(Module &module) {

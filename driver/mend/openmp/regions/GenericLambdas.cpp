@@ -70,8 +70,10 @@ void outlineOnHost(OpenMPGenerator &generator, const OMPExecutableDirective &dir
        !instance && context->isFunctionOrMethod();
        context = getLambdaAwareParentOfDeclContext(const_cast<DeclContext *>(context)))
     instance = asInstance(context);
-  outlineOnHostInClang(generator, directive, instance ? stableNameOf(*instance) : parent.str(),
-                       function, id, isEntry, body);
+  const std::string name = instance ? stableNameOf(*instance) : parent.str();
+  outlineOnce(directive, name, function, id, [&] {
+    outlineOnHostInClang(generator, directive, name, function, id, isEntry, body);
+  });
 }
 
 bool visitFunction(OpenMPGenerator &generator, GlobalDecl declaration) {
@@ -79,7 +81,7 @@ bool visitFunction(OpenMPGenerator &generator, GlobalDecl declaration) {
       function && function->getLangOpts().OpenMPIsTargetDevice)
     if (const CXXMethodDecl *instance = asInstance(function))
       generateRegionsIn(generator, instance->getBody(), stableNameOf(*instance));
-  return visitFunctionInClang(generator, declaration);
+  return visitFunctionInClang(generator, namesakeOfRegions(declaration));
 }
 
 } // namespace opencuda::mend

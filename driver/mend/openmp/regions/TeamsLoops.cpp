@@ -5,6 +5,7 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/ReportError.h"
 #include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/regions/RuntimeCall.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/Sema/Sema.h>
@@ -63,20 +64,6 @@ void bindToThreadInIteration(Directive &directive) {
                                      bind->getLParenLoc(), bind->getEndLoc());
 }
 
-Stmt *callRuntime(Sema &sema, StringRef name, SourceLocation location) {
-  ASTContext &context = sema.Context;
-  const QualType type = context.getFunctionType(context.VoidTy, {}, {});
-  auto *function =
-      FunctionDecl::Create(context, context.getTranslationUnitDecl(), location, location,
-                           &context.Idents.get(name), type, nullptr, SC_Extern);
-  function->addAttr(AsmLabelAttr::CreateImplicit(context, name));
-  function->addAttr(NoThrowAttr::CreateImplicit(context));
-  Expr *callee = new (context) DeclRefExpr(context, function, false, type, VK_LValue, location);
-  callee = ImplicitCastExpr::Create(context, context.getPointerType(type),
-                                    CK_FunctionToPointerDecay, callee, nullptr, VK_PRValue, {});
-  return CallExpr::Create(context, callee, {}, context.VoidTy, VK_PRValue, location, {});
-}
-
 /// Hides the team from each iteration: `leave(); do body while (false); rejoin();`.
 void isolateIterations(Sema &sema, OMPLoopDirective &directive) {
   ASTContext &context = sema.Context;
@@ -88,8 +75,8 @@ void isolateIterations(Sema &sema, OMPLoopDirective &directive) {
     Stmt *once =
         new (context) DoStmt(loop->getBody(), sema.ActOnIntegerConstant(at, 0).get(), at, at, at);
     loop->setBody(CompoundStmt::Create(context,
-                                       {callRuntime(sema, "__opencuda_omp_leave_team", at), once,
-                                        callRuntime(sema, "__opencuda_omp_rejoin_team", at)},
+                                       {callRuntime(context, "__opencuda_omp_leave_team", at), once,
+                                        callRuntime(context, "__opencuda_omp_rejoin_team", at)},
                                        {}, at, at));
   };
   Stmt *innermost = nullptr;

@@ -4,7 +4,6 @@
 //   tell the difference; elsewhere the value stays in registers.
 // Test: tests/programs/openmp/copies_of_target.cpp
 #include "driver/mend/Mend.h"
-#include "driver/mend/ReportError.h"
 #include "driver/mend/openmp/hooks/Captures.h"
 
 #include <clang/Sema/Sema.h>
@@ -18,6 +17,10 @@ using namespace llvm::omp;
 extern const Mend copiesOfTarget = {};
 
 namespace {
+
+bool isPointer(const VarDecl *variable) {
+  return variable->getType().getNonReferenceType()->isPointerType();
+}
 
 /// Whether it can order one thread's write before another's read. Where the threads of a team
 /// already share the variable, only what reaches other teams counts.
@@ -43,18 +46,11 @@ public:
   /// False for a temporary, which each thread sets before it reads it. Programs often forget to
   /// make those private, and sharing one could only turn that into a race.
   bool mayPassValues() const { return isWritten_ && mayComeFromOthers_; }
-  SourceLocation exclusiveWrite() const { return exclusiveWrite_; }
 
 private:
   bool isVariable(const Expr *expression) const {
     const auto *name = dyn_cast<DeclRefExpr>(expression->IgnoreParens());
     return name && name->getDecl()->getCanonicalDecl() == variable_;
-  }
-
-  void noteWrite(const Stmt *code) {
-    isWritten_ = true;
-    if (isExclusive_)
-      exclusiveWrite_ = code->getBeginLoc();
   }
 
   /// For code that may not run, so that what it assigns does not count afterwards.
@@ -65,14 +61,14 @@ private:
   }
 
   void visitDirective(const OMPExecutableDirective &directive) {
-    if (isListed<OMPReductionClause, OMPLastprivateClause, OMPLinearClause>(variable_, directive)) {
+    // What is reduced through a pointer is its data.
+    if (isListed<OMPLastprivateClause, OMPLinearClause>(variable_, directive) ||
+        (!isPointer(variable_) && isListed<OMPReductionClause>(variable_, directive))) {
       isWritten_ = true;
       mayComeFromOthers_ |= !isAssigned_;
     } else if (isListed<OMPPrivateClause, OMPFirstprivateClause>(variable_, directive)) {
       mayComeFromOthers_ |= !isAssigned_ && isListed<OMPFirstprivateClause>(variable_, directive);
     } else if (directive.hasAssociatedStmt()) {
-      const llvm::SaveAndRestore exclusive(
-          isExclusive_, isExclusive_ || isa<OMPAtomicDirective, OMPCriticalDirective>(directive));
       visitBranch(directive.getRawStmt());
     }
   }
@@ -84,11 +80,11 @@ private:
     if (const auto *name = dyn_cast<DeclRefExpr>(code); name && isVariable(name)) {
       mayComeFromOthers_ |= !isAssigned_;
       if (!isRead)
-        noteWrite(code);
+        isWritten_ = true;
     } else if (assignment && assignment->getOpcode() == BO_Assign &&
                isVariable(assignment->getLHS())) {
       visit(assignment->getRHS());
-      noteWrite(code);
+      isWritten_ = true;
       isAssigned_ = true;
     } else if (const auto *conversion = dyn_cast<ImplicitCastExpr>(code)) {
       visit(conversion->getSubExpr(),
@@ -122,11 +118,8 @@ private:
   const VarDecl *variable_;
   bool isWritten_ = false;
   bool mayComeFromOthers_ = false;
-  SourceLocation exclusiveWrite_;
   /// Whether this thread has certainly assigned it by now.
   bool isAssigned_ = false;
-  /// Whether the code is in `atomic` or `critical`.
-  bool isExclusive_ = false;
 };
 
 /// Whether the variable's copy belongs to `target`, and not to `teams` or `parallel` as well.
@@ -136,6 +129,10 @@ bool belongsToTarget(const CapturedStmt::Capture &capture, const OMPExecutableDi
   if (variable->isImplicit() || type->isVariablyModifiedType() || type.isConstQualified() ||
       !type.isTriviallyCopyableType(variable->getASTContext()))
     return false;
+  // The base of a section is firstprivate with no such clause, and so is a device pointer.
+  if (isPointer(variable) && isListed<OMPMapClause, OMPIsDevicePtrClause>(variable, target) &&
+      !isListed<OMPFirstprivateClause, OMPReductionClause>(variable, target))
+    return capture.capturesVariableByCopy();
   if (isa<OMPTargetDirective>(target))
     return isListed<OMPFirstprivateClause>(variable, target);
   if (isListed<OMPSharedClause>(variable, target))
@@ -148,7 +145,8 @@ bool belongsToTarget(const CapturedStmt::Capture &capture, const OMPExecutableDi
 
 /// Maps a temporary copy in place of the variable. The region cannot be deferred then, since the
 /// copy starts its life in the host's frame.
-void captureOneCopy(ASTContext &context, OMPExecutableDirective &target, VarDecl *variable) {
+void captureOneCopy(ASTContext &context, OMPExecutableDirective &target, VarDecl *variable,
+                    bool hasTeams) {
   shareFirstprivate(context, target, variable);
   for (OMPClause *const &clause : target.clauses())
     if (isa<OMPNowaitClause>(clause))
@@ -156,15 +154,22 @@ void captureOneCopy(ASTContext &context, OMPExecutableDirective &target, VarDecl
           OMPFirstprivateClause::Create(context, clause->getBeginLoc(), clause->getBeginLoc(),
                                         clause->getEndLoc(), {}, {}, {}, nullptr);
   const QualType type = variable->getType().getNonReferenceType();
+  // The threads of one team can share a pointer that is passed by value.
+  if (isPointer(variable) && !hasTeams)
+    return;
   auto &region = *const_cast<CapturedStmt *>(target.getCapturedStmt(OMPD_target));
-  for (auto [capture, value] : llvm::zip(region.captures(), region.capture_inits()))
-    if (capture.capturesVariable() && capture.getCapturedVar() == variable &&
-        !type->isPointerType())
-      value = new (context) CompoundLiteralExpr(
-          capture.getLocation(), context.getTrivialTypeSourceInfo(type), type, VK_LValue,
-          ImplicitCastExpr::Create(context, type, CK_LValueToRValue, value, nullptr, VK_PRValue,
-                                   {}),
-          /*fileScope=*/false);
+  for (auto [capture, field, value] : llvm::zip(
+           region.captures(), region.getCapturedRecordDecl()->fields(), region.capture_inits())) {
+    if (capture.capturesThis() || capture.capturesVariableArrayType() ||
+        capture.getCapturedVar() != variable)
+      continue;
+    capture = {capture.getLocation(), CapturedStmt::VCK_ByRef, variable};
+    field->setType(context.getLValueReferenceType(type));
+    value = new (context) CompoundLiteralExpr(
+        capture.getLocation(), context.getTrivialTypeSourceInfo(type), type, VK_LValue,
+        ImplicitCastExpr::Create(context, type, CK_LValueToRValue, value, nullptr, VK_PRValue, {}),
+        /*fileScope=*/false);
+  }
 }
 
 bool isTeams(const Stmt &code) {
@@ -193,18 +198,9 @@ void shareCopiesOfTarget(Directive &directive, OMPExecutableDirective &made) {
         !belongsToTarget(capture, made))
       continue;
     VarDecl *variable = capture.getCapturedVar();
-    const Uses uses(variable, made.getRawStmt());
-    if (!uses.mayPassValues())
+    if (!Uses(variable, made.getRawStmt()).mayPassValues())
       continue;
-    if (hasTeams && variable->getType().getNonReferenceType()->isPointerType() &&
-        uses.exclusiveWrite().isValid()) {
-      DiagnosticsEngine &diagnostics = context.getDiagnostics();
-      reportError(diagnostics, uses.exclusiveWrite(),
-                  "teams cannot share changes to the pointer %0, which is firstprivate "
-                  "to the target region; change an index instead")
-          << variable;
-    }
-    captureOneCopy(context, made, variable);
+    captureOneCopy(context, made, variable, hasTeams);
   }
 }
 

@@ -2,6 +2,7 @@
 // Right: on the device each team has its own, as with `allocate` and omp_pteam_mem_alloc.
 // Test: tests/programs/openmp/team_storage.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/sharing/HostTeamCopies.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTMutationListener.h>
@@ -41,8 +42,11 @@ REPLACE_IN_CLANG(makeGroupPrivate, &OMPGroupPrivateDecl::Create,
 OMPGroupPrivateDecl *makeGroupPrivate(ASTContext &context, DeclContext *owner,
                                       SourceLocation location, ArrayRef<Expr *> items) {
   if (groupPrivate.isOn())
-    for (Expr *item : items)
-      giveToEachTeam(*cast<VarDecl>(cast<DeclRefExpr>(item)->getDecl()), context);
+    for (Expr *item : items) {
+      auto &variable = *cast<VarDecl>(cast<DeclRefExpr>(item)->getDecl());
+      giveToEachTeam(variable, context);
+      giveToHostTeams(variable);
+    }
   return makeGroupPrivateInClang(context, owner, location, items);
 }
 

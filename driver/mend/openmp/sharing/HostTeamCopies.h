@@ -1,0 +1,11 @@
+#pragma once
+
+namespace clang {
+class VarDecl;
+}
+
+namespace opencuda::mend {
+
+void giveToHostTeams(const clang::VarDecl &variable);
+
+} // namespace opencuda::mend
