@@ -31,6 +31,14 @@ compile
 prints "the address of the __managed__ variable 'total' is not a constant"
 
 cat >k.cu <<'END'
+struct Types { using Item = int; };
+template <class T> __global__ void k(int *out) { *out = T::Item + 1; }
+template __global__ void k<Types>(int *);
+END
+compile
+prints "k.cu:2:" "is used as a value"
+
+cat >k.cu <<'END'
 __global__ void k(int *out) { asm("add.u32 %0, %laneid, %1;" : "=r"(*out)); }
 void host(int in) { asm("mov %0, %eax" : : "r"(in)); }
 END
