@@ -114,23 +114,12 @@ private:
   bool declaresTarget_ = false;
 };
 
-/// What a texture operation calls in a pass that lacks texturesFlag.
-constexpr const char *texturesStandIn = "__opencuda_needs_textures";
-
-llvm::Error runWithTextures(step::Parse parse) {
-  parse.line.add({texturesFlag});
-  return runStep(parse);
-}
-
 } // namespace
 
 llvm::Error runStep(const step::Parse &parse) {
   if (parse.lint && !parse.lint->folder.empty())
     if (const std::error_code error = llvm::sys::fs::set_current_path(parse.lint->folder))
       return llvm::createFileError(parse.lint->folder, error);
-  const bool hasTextures = parse.line.has(texturesFlag);
-  if (parse.expectsTextures && !hasTextures)
-    return runWithTextures(parse);
   const PreparedPass pass = usePrecompiledHeaders(parse);
   auto compiler = createCompiler(pass.line, pass.files);
   if (!compiler)
@@ -158,13 +147,10 @@ llvm::Error runStep(const step::Parse &parse) {
   llvm::Module &module = *action.takeModule().release();
   mend::finish(module);
 
-  if (module.getTargetTriple().isNVPTX()) {
-    if (module.getFunction(texturesStandIn) && !hasTextures)
-      return runWithTextures(parse);
+  if (module.getTargetTriple().isNVPTX())
     embed::markManagedVariables(module);
-  } else {
+  else
     markCudaVersion(module, compiler->getPreprocessor());
-  }
 
   if (parse.verifies)
     codegen::verify(module);

@@ -122,7 +122,7 @@ public:
   /// A layer for every architecture. Headers that ask which one it is fail to compile.
   bool addCommon(const std::string &includes) {
     ClangLine line = sharedPart(pass_.line);
-    line.removePrefixed("-D__CUDA_ARCH_").removePrefixed(texturesFlag).set("-target-cpu", "sm_75");
+    line.removePrefixed("-D__CUDA_ARCH_").set("-target-cpu", "sm_75");
     return add("#undef __CUDA_ARCH__\n#define __CUDA_ARCH__ @\n" + includes +
                    "#undef __CUDA_ARCH__\n",
                line);

@@ -110,9 +110,6 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
   // We name the toolkit's files ourselves, since Clang knows only some of its layouts.
   std::vector<std::string> arguments{"-Qunused-arguments", "-nogpulib", "--cuda-path=/dev/null",
                                      "-fuse-cuid=none",    standInArch, "-D__OPENCUDA__"};
-  // Our toolkit has a prelude of the same name, which must be found first.
-  if (source_.language == Language::Cuda && context_.toolkit.isOurs)
-    arguments.insert(arguments.end(), {"-isystem", context_.toolkit.root + "/prelude"});
   if (source_.language == Language::Cuda)
     arguments.insert(arguments.end(), {"-nogpuinc", "-include", cudaHeader, "-isystem",
                                        context_.installation.runtimeFolder + "/cu-include"});

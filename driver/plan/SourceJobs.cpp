@@ -13,10 +13,6 @@ namespace {
 using image::Model;
 using llvm::Error;
 
-bool mentionsTextures(llvm::StringRef text) {
-  return text.contains("cudaTextureObject_t") || text.contains("cudaSurfaceObject_t");
-}
-
 class SourcePlanner {
 public:
   SourcePlanner(BuildContext &context, Plan &plan, size_t index, const SourceText &text)
@@ -187,10 +183,8 @@ private:
     step::Parse pass =
         parse(PassLines::forArch(line, arch), bitcode, isCuda() ? cudaHeader : openmpHeader);
     pass.keepLocations = model == Model::OpenMP;
-    if (isCuda() && !context_.toolkit.isOurs) {
+    if (isCuda())
       pass.commonHeader = cudaCommonHeader;
-      pass.expectsTextures = mentionsTextures(text_.text);
-    }
     if (invocation_.lint && model == Model::Cuda)
       pass.lint = {.archs = context_.archs, .arch = arch};
     addPass(job, std::move(pass));

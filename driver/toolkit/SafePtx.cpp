@@ -18,7 +18,8 @@ constexpr const char *oldWord =
     "sin|slct|sqrt|st|sub|subc|tanh|testp|trap|vote|xor|v(add|sub|avrg|absdiff|min|max|set)[24]|"
     "cp|async|(commit|wait)_group|wait_all|ldmatrix|mma|m8n8|m16n8k(8|16)|x[124]|trans|row|col|"
     "[bsu](8|16|32|64)|f(16|32|64)|f16x2|bf16|tf32|pred|v[24]|r[nzmp]i?|ftz|sat|approx|full|lo|hi|"
-    "wide|cc|"
+    "wide|cc|tex|tld4|suld|sust|level|grad|a?([12]d|cube)|3d|[gba]|zero|fence|sc|cvta|to|param|"
+    "isspacep|"
     "(eq|ne|lt|le|gt|ge)u?|num|nan|NaN|relu|global|shared|local|const|volatile|nc|c[agsv]|lu|w[bt]|"
     "relaxed|acquire|release|acq_rel|cta|gpu|gl|sys|cas|exch|inc|dec|noftz|sync|aligned|warp|all|"
     "any|uni|ballot|up|down|bfly|idx|l|r|wrap|clamp)$";

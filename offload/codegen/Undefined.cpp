@@ -17,7 +17,8 @@ namespace {
 using namespace llvm;
 
 /// PTX's system calls, which the GPU's driver defines.
-constexpr StringLiteral systemCalls[] = {"vprintf", "malloc", "free", "__assertfail"};
+constexpr StringLiteral systemCalls[] = {"vprintf", "malloc", "free", "__assertfail",
+                                         "__cuda_syscall_aligned_malloc"};
 
 std::string readableName(const GlobalValue &value) {
   static const Regex region("^__omp_offloading_[0-9a-f]+_[0-9a-f]+_(.*)_l([0-9]+)");

@@ -1,17 +1,9 @@
-// What Clang's CUDA wrapper reads first, in its order and under its macros. It is half of the
-// prelude and the same for every architecture, so the driver precompiles it once for them all.
+// The half of the prelude that is the same for every architecture. The driver precompiles it once
+// for them all.
 #pragma once
 
 #include <__opencuda_macros.h>
 
-#include <__clang_cuda_math_forward_declares.h>
-#define __CUDACC__
-#include <climits>
-#include <cmath>
-#include <cstdlib>
-#include <stdlib.h>
-#include <string.h>
-#undef __CUDACC__
-#include <cuda.h>
+#include <opencuda/builtins/standard_headers.h>
 
 #include <__opencuda_macros.h>

@@ -5,10 +5,6 @@
 #undef __managed__
 #define __managed__ __attribute__((device, section(".opencuda.managed")))
 
-// Clang declares these for the device, and defines neither.
-static __device__ inline double nan(const char *) { return __builtin_nan(""); }
-static __device__ inline float nanf(const char *) { return __builtin_nanf(""); }
-
 #if __cplusplus >= 201103L
 // min and max for host code. As templates they give way to any that the program declares, and to
 // std::min and std::max.

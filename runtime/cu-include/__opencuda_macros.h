@@ -27,10 +27,6 @@
 #pragma push_macro("__CUDA__")
 #undef __CUDA__
 #define __CUDA__ 1
-// They leave these behind, and a program may choose its code by them.
-#pragma push_macro("__CUDA_INTERNAL_COMPILATION__")
-#pragma push_macro("__CUDA_PREC_DIV")
-#pragma push_macro("__USE_FAST_MATH__")
 #else
 #undef __OPENCUDA_MACROS_ASIDE
 #pragma pop_macro("A")
@@ -44,7 +40,4 @@
 #pragma pop_macro("X2")
 #pragma pop_macro("Y")
 #pragma pop_macro("__CUDA__")
-#pragma pop_macro("__CUDA_INTERNAL_COMPILATION__")
-#pragma pop_macro("__CUDA_PREC_DIV")
-#pragma pop_macro("__USE_FAST_MATH__")
 #endif

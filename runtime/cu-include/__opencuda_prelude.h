@@ -3,10 +3,7 @@
 
 #include <__opencuda_macros.h>
 
-#include <__clang_cuda_runtime_wrapper.h>
-
-// Clang defines the device's operator new and delete in its wrapper of this header.
-#include <new>
+#include <__opencuda_builtins.h>
 
 #include <__opencuda_language.h>
 

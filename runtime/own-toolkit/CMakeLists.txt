@@ -1,11 +1,11 @@
 # What a build uses in place of NVIDIA's toolkit: headers and a math library.
 set(subdir ${OPENCUDA_RUNTIME_SUBDIR}/own-toolkit)
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/* prelude/*)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} include/*)
 foreach(header IN LISTS headers)
   configure_file(${header} ${PROJECT_BINARY_DIR}/${subdir}/${header} COPYONLY)
 endforeach()
-install(DIRECTORY include prelude DESTINATION ${subdir})
+install(DIRECTORY include DESTINATION ${subdir})
 
 add_library(own_math OBJECT math/Conversions.cpp math/DoubleTrigonometry.cpp math/Exact.cpp
   math/Exponentials.cpp math/Integers.cpp math/LongTail.cpp math/Special.cpp math/Trigonometry.cpp)

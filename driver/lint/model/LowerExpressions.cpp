@@ -36,7 +36,6 @@ const Expr *wrappedBy(const Expr &expression) {
     return omitted->getExpr();
   if (const auto *omitted = dyn_cast<CXXDefaultInitExpr>(&expression))
     return omitted->getExpr();
-  // threadIdx.x is a property, whose result is a call.
   if (const auto *property = dyn_cast<PseudoObjectExpr>(&expression))
     return property->getResultExpr();
   if (const auto *opaque = dyn_cast<OpaqueValueExpr>(&expression))

@@ -26,7 +26,6 @@ constexpr const char *barriers[] = {
 };
 
 constexpr const char *threadValues[] = {
-    "__cuda_builtin_threadIdx_t::*",
     "__nvvm_read_ptx_sreg_tid_*",
     "__nvvm_read_ptx_sreg_laneid *",
     "cooperative_groups::*thread_rank *",
@@ -83,7 +82,7 @@ private:
     const Variable &variable = *use.variable;
     // All threads see the same shared or global variable.
     if (variable.storage == Variable::Storage::Static)
-      return false;
+      return variable.name == "threadIdx";
     const bool isThis = variable.storage == Variable::Storage::This;
     const ReachingWrites reaching = writesReaching(use, partTaken(use));
     for (const Write &write : reaching.writes) {

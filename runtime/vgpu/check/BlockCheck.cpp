@@ -80,10 +80,11 @@ void BlockCheck::forgetPassingBounds() {
   passingBounds_.clear();
 }
 
-DeviceAddress BlockCheck::allocate(const ThreadState &thread, std::size_t bytes) {
+DeviceAddress BlockCheck::allocate(const ThreadState &thread, std::size_t bytes,
+                                   std::size_t alignment) {
   Heap *heap = launch_.config.heap;
   const DeviceAddress pointer =
-      heap ? allocateOnHeap(*heap, bytes, usersSite(indexOf(thread), *site).place.text(),
+      heap ? allocateOnHeap(*heap, bytes, alignment, usersSite(indexOf(thread), *site).place.text(),
                             launch_.reach.device)
            : 0;
   if (pointer && settings.kinds.has(Kind::Race))

@@ -26,7 +26,7 @@ public:
   void begin(std::uint64_t position, jit::BlockState &state);
   void end();
   unsigned choose(std::uint32_t ready) override;
-  DeviceAddress allocate(const ThreadState &thread, std::size_t bytes);
+  DeviceAddress allocate(const ThreadState &thread, std::size_t bytes, std::size_t alignment);
   void free(const ThreadState &thread, DeviceAddress pointer);
 
   // Addresses.cpp

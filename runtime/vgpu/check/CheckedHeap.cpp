@@ -25,14 +25,15 @@ void releaseAllBut(Heap &heap, std::size_t kept) {
 
 } // namespace
 
-DeviceAddress allocateOnHeap(Heap &heap, std::size_t bytes, std::string place, int device) {
+DeviceAddress allocateOnHeap(Heap &heap, std::size_t bytes, std::size_t alignment,
+                             std::string place, int device) {
   const std::lock_guard lock(mutex);
   if (bytes > heap.size())
     return 0;
-  DeviceAddress address = heap.allocate(bytes + heapGap);
+  DeviceAddress address = heap.allocate(bytes + heapGap, alignment);
   if (!address) {
     releaseAllBut(heap, 0);
-    address = heap.allocate(bytes + heapGap);
+    address = heap.allocate(bytes + heapGap, alignment);
   }
   if (!address)
     return 0;

@@ -7,7 +7,8 @@
 namespace opencuda::vgpu::check {
 
 /// 0 when the heap is exhausted.
-DeviceAddress allocateOnHeap(Heap &heap, std::size_t bytes, std::string place, int device);
+DeviceAddress allocateOnHeap(Heap &heap, std::size_t bytes, std::size_t alignment,
+                             std::string place, int device);
 void freeOnHeap(Heap &heap, const RegionPointer &region, std::string place);
 
 /// Before a heap is destroyed. Gives the regions that it had.

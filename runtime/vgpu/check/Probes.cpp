@@ -10,7 +10,12 @@ using Word = std::uint32_t;
 BlockCheck &checkOf(const ThreadState *thread) { return BlockCheck::of(*thread); }
 
 void malloc(ThreadState *thread, DeviceAddress *result, const std::uint64_t *bytes) {
-  *result = checkOf(thread).allocate(*thread, *bytes);
+  *result = checkOf(thread).allocate(*thread, *bytes, 1);
+}
+
+void alignedMalloc(ThreadState *thread, DeviceAddress *result, const std::uint64_t *bytes,
+                   const std::uint64_t *alignment) {
+  *result = checkOf(thread).allocate(*thread, *bytes, *alignment);
 }
 
 void free(ThreadState *thread, const DeviceAddress *address) {
@@ -30,6 +35,8 @@ std::vector<jit::Builtin> checkedBuiltins() {
   for (jit::Builtin &builtin : builtins)
     if (builtin.name == "malloc")
       builtin.address = reinterpret_cast<void *>(malloc);
+    else if (builtin.name == "__cuda_syscall_aligned_malloc")
+      builtin.address = reinterpret_cast<void *>(alignedMalloc);
     else if (builtin.name == "free")
       builtin.address = reinterpret_cast<void *>(free);
     else if (builtin.name == "vprintf")

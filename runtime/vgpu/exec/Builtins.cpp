@@ -29,6 +29,12 @@ void malloc(ThreadState *thread, DeviceAddress *result, const std::uint64_t *byt
   *result = heap ? heap->allocate(*bytes) : 0;
 }
 
+void alignedMalloc(ThreadState *thread, DeviceAddress *result, const std::uint64_t *bytes,
+                   const std::uint64_t *alignment) {
+  Heap *heap = blockOf(thread).grid().config.heap;
+  *result = heap ? heap->allocate(*bytes, *alignment) : 0;
+}
+
 void free(ThreadState *thread, const DeviceAddress *address) {
   Block &block = blockOf(thread);
   Heap *heap = block.grid().config.heap;
@@ -101,6 +107,7 @@ const jit::Services &services() {
   static const jit::Builtin builtins[] = {
       {"vprintf", 1, 2, reinterpret_cast<void *>(vprintf)},
       {"malloc", 1, 1, reinterpret_cast<void *>(malloc)},
+      {"__cuda_syscall_aligned_malloc", 1, 2, reinterpret_cast<void *>(alignedMalloc)},
       {"free", 0, 1, reinterpret_cast<void *>(free)},
       {"__assertfail", 0, 5, reinterpret_cast<void *>(assertFail), true},
   };

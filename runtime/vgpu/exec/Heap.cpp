@@ -38,7 +38,7 @@ bool Heap::resize(std::size_t bytes) {
   return true;
 }
 
-DeviceAddress Heap::allocate(std::size_t bytes) {
+DeviceAddress Heap::allocate(std::size_t bytes, std::size_t alignment) {
   const std::lock_guard lock(state_->mutex);
   if (!state_->pages) {
     state_->pages = mapPages(MemoryKind::Device, state_->bytes);
@@ -46,7 +46,7 @@ DeviceAddress Heap::allocate(std::size_t bytes) {
       return 0;
     state_->ranges.emplace(*state_->pages, state_->bytes, mallocAlign);
   }
-  return state_->ranges->allocate(bytes).value_or(0);
+  return state_->ranges->allocate(bytes, alignment).value_or(0);
 }
 
 bool Heap::release(DeviceAddress address) {

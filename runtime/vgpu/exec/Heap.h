@@ -18,7 +18,7 @@ public:
   bool resize(std::size_t bytes);
 
   /// 0 when the heap is exhausted.
-  DeviceAddress allocate(std::size_t bytes);
+  DeviceAddress allocate(std::size_t bytes, std::size_t alignment = 1);
   /// Fails for anything but a live result of allocate().
   bool release(DeviceAddress address);
 

@@ -23,14 +23,19 @@ std::uint64_t RangeAllocator::removeFree(Ranges::iterator range) {
   return bytes;
 }
 
-std::optional<std::uint64_t> RangeAllocator::allocate(std::uint64_t bytes) {
-  const auto fit = freeBySize_.lower_bound({bytes, 0});
-  if (fit == freeBySize_.end())
+std::optional<std::uint64_t> RangeAllocator::allocate(std::uint64_t bytes,
+                                                      std::uint64_t alignment) {
+  const std::uint64_t slack = alignment > granule_ ? alignment - granule_ : 0;
+  const auto fit = freeBySize_.lower_bound({std::max<std::uint64_t>(bytes, 1) + slack, 0});
+  if (fit == freeBySize_.end() || bytes + slack < bytes)
     return std::nullopt;
-  const std::uint64_t address = fit->second;
+  const std::uint64_t start = fit->second;
+  const std::uint64_t skipped = slack ? -start % alignment : 0;
+  const std::uint64_t address = start + skipped;
   const std::uint64_t taken =
       (std::max<std::uint64_t>(bytes, 1) + granule_ - 1) / granule_ * granule_;
-  addFree(address + taken, removeFree(free_.find(address)) - taken);
+  addFree(address + taken, removeFree(free_.find(start)) - skipped - taken);
+  addFree(start, skipped);
   used_.emplace(address, taken);
   return address;
 }

@@ -13,8 +13,8 @@ public:
   /// Every size is rounded up to `granule`.
   RangeAllocator(std::uint64_t begin, std::uint64_t bytes, std::uint64_t granule);
 
-  /// The best fit.
-  std::optional<std::uint64_t> allocate(std::uint64_t bytes);
+  /// The best fit. `alignment` is a power of two.
+  std::optional<std::uint64_t> allocate(std::uint64_t bytes, std::uint64_t alignment = 1);
   /// The size that was freed; nothing if `address` is not allocated.
   std::optional<std::uint64_t> release(std::uint64_t address);
 

@@ -39,6 +39,18 @@ has_steps kernel.cu atom.global.add.u32 \
 succeeds ./a.out
 prints "4 9 20 11 17 8.5"
 
+cat >scopes.cu <<'EOF'
+__global__ void update(int *n, unsigned *u) {
+  n[1] = atomicCAS(n, 1, 2);
+  n[2] = atomicCAS_block(n, 2, 3);
+  u[1] = atomicMax_system(u, u[2]);
+  n[3] = __nv_atomic_fetch_add(n, 1, __NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_DEVICE);
+}
+int main() {}
+EOF
+has_steps scopes.cu atom.relaxed.gpu.global.cas.b32 atom.cta.cas.b32 atom.sys.max.u32 \
+  fence.sc.gpu atom.acquire.gpu.add.u32
+
 cat >region.c <<'EOF'
 int main(void) {
   int n = 0, old;

@@ -1,6 +1,7 @@
 #include "tools/migrate/analysis/Names.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
@@ -10,8 +11,6 @@ namespace opencuda::migrate {
 namespace {
 
 using namespace clang;
-
-constexpr StringRef builtinVariables[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
 
 /// The functions of std that are not the global ones of the same name.
 constexpr StringRef namesakes[] = {"min", "max", "remove"};
@@ -47,11 +46,25 @@ std::optional<Use::Kind> kindOf(const NamedDecl &declaration) {
   if (isa<NamespaceDecl>(declaration))
     return Namespace;
   if (isa<VarDecl, EnumConstantDecl, VarTemplateDecl>(declaration))
-    return llvm::is_contained(builtinVariables, declaration.getName()) ? Builtin : Constant;
+    return isIndexVariable(declaration) ? Builtin : Constant;
   return std::nullopt;
 }
 
 } // namespace
+
+bool isIndexVariable(const NamedDecl &declaration) {
+  const auto *variable = dyn_cast<VarDecl>(&declaration);
+  return variable && variable->isExternC() &&
+         llvm::is_contained<StringRef>({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                                       variable->getName());
+}
+
+const DeclRefExpr *indexVariableOf(const MemberExpr &access) {
+  const auto *base = dyn_cast<DeclRefExpr>(access.getBase()->IgnoreParenImpCasts());
+  return base && isa<FieldDecl>(access.getMemberDecl()) && isIndexVariable(*base->getDecl())
+             ? base
+             : nullptr;
+}
 
 std::string qualifiedName(const NamedDecl &declaration) {
   std::string name = ownName(declaration);

@@ -5,6 +5,8 @@
 
 namespace clang {
 class DeclContext;
+class DeclRefExpr;
+class MemberExpr;
 class NamedDecl;
 class QualType;
 class Sema;
@@ -18,6 +20,12 @@ struct CudaName {
   /// C has it too, so it counts in device code only.
   bool needsDevice = false;
 };
+
+/// Whether it is threadIdx, blockIdx, blockDim or gridDim.
+bool isIndexVariable(const clang::NamedDecl &declaration);
+
+/// The `threadIdx` of `threadIdx.x`; null for any other member.
+const clang::DeclRefExpr *indexVariableOf(const clang::MemberExpr &access);
 
 class Names {
 public:

@@ -50,8 +50,6 @@ SourcePasses choosePasses(const Plan &plan) {
           passes.device = *parse;
       }
   passes.host.line.removePrefixed("--offload-targets=");
-  if (passes.device && passes.device->expectsTextures)
-    passes.device->line.add({texturesFlag});
   return passes;
 }
 

@@ -88,29 +88,20 @@ public:
     return true;
   }
 
-  /// Its other form calls the getter of threadIdx.x.
-  bool TraversePseudoObjectExpr(PseudoObjectExpr *expression) override {
-    return TraverseStmt(expression->getSyntacticForm());
-  }
-
-  bool TraverseMSPropertyRefExpr(MSPropertyRefExpr *property) override {
-    Expr *base = property->getBaseExpr();
-    if (const auto *opaque = dyn_cast<OpaqueValueExpr>(base))
-      base = opaque->getSourceExpr();
-    if (const auto *reference = dyn_cast<DeclRefExpr>(base->IgnoreParenImpCasts())) {
-      const std::optional<CudaName> variable = pass_.names.classify(*reference->getDecl());
-      const StringRef axis = property->getPropertyDecl()->getName();
-      const Span span = pass_.places.exact(property->getSourceRange()).span;
-      // A macro's parameter may stand for either half.
-      if (variable && span.contains(pass_.places.spelling(property->getMemberLoc())) &&
-          span.contains(pass_.places.spelling(reference->getLocation()))) {
-        pass_.findings.addUse(
-            {{.kind = variable->kind, .name = variable->name + "." + axis.str(), .span = span},
-             setting_});
-        return true;
-      }
-    }
-    return TraverseStmt(base);
+  /// threadIdx.x is one name.
+  bool TraverseMemberExpr(MemberExpr *access) override {
+    const DeclRefExpr *variable = indexVariableOf(*access);
+    if (!variable)
+      return DynamicRecursiveASTVisitor::TraverseMemberExpr(access);
+    const Span span = pass_.places.exact(access->getSourceRange()).span;
+    // A macro's parameter may stand for either half.
+    if (!span.contains(pass_.places.spelling(access->getMemberLoc())) ||
+        !span.contains(pass_.places.spelling(variable->getLocation())))
+      return TraverseStmt(access->getBase());
+    const std::string name =
+        (variable->getDecl()->getName() + "." + access->getMemberDecl()->getName()).str();
+    pass_.findings.addUse({{.kind = Use::Kind::Builtin, .name = name, .span = span}, setting_});
+    return true;
   }
 
   bool TraverseCUDAKernelCallExpr(CUDAKernelCallExpr *launch) override {

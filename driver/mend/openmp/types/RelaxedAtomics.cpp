@@ -17,6 +17,22 @@ using namespace llvm;
 
 extern const Mend relaxedAtomics = {};
 
+/// The atomic operation that gave `result`, or null.
+static Instruction *relax(Value *result) {
+  if (auto *update = dyn_cast_or_null<AtomicRMWInst>(result)) {
+    update->setOrdering(AtomicOrdering::Monotonic);
+    return update;
+  }
+  auto *old = dyn_cast_or_null<ExtractValueInst>(result);
+  auto *swap = old ? dyn_cast<AtomicCmpXchgInst>(old->getAggregateOperand()) : nullptr;
+  if (swap) {
+    swap->setSuccessOrdering(AtomicOrdering::Monotonic);
+    swap->setFailureOrdering(AtomicOrdering::Monotonic);
+    swap->setSyncScopeID(swap->getContext().getOrInsertSyncScopeID("device"));
+  }
+  return swap;
+}
+
 using EmitBuiltin = Value *(*)(FunctionGenerator &, unsigned, const clang::CallExpr *);
 
 REPLACE_IN_CLANG(emitGpuBuiltin, EmitBuiltin(),
@@ -24,13 +40,12 @@ REPLACE_IN_CLANG(emitGpuBuiltin, EmitBuiltin(),
 
 Value *emitGpuBuiltin(FunctionGenerator &generator, unsigned builtin, const clang::CallExpr *call) {
   Value *result = emitGpuBuiltinInClang(generator, builtin, call);
-  auto *update = dyn_cast_or_null<AtomicRMWInst>(result);
-  if (!update || !relaxedAtomics.isOn())
+  Instruction *atomic = relaxedAtomics.isOn() ? relax(result) : nullptr;
+  if (!atomic)
     return result;
-  update->setOrdering(AtomicOrdering::Monotonic);
-  IRBuilder<> builder(update);
+  IRBuilder<> builder(atomic);
   builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
-  builder.SetInsertPoint(update->getParent(), std::next(update->getIterator()));
+  builder.SetInsertPoint(atomic->getParent(), std::next(atomic->getIterator()));
   builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
   return result;
 }

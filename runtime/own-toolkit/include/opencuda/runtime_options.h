@@ -286,6 +286,12 @@ enum cudaResourceViewFormat {
   cudaResViewFormatUnsignedBlockCompressed7 = 34
 };
 
+enum cudaSurfaceBoundaryMode {
+  cudaBoundaryModeZero = 0,
+  cudaBoundaryModeClamp = 1,
+  cudaBoundaryModeTrap = 2
+};
+
 enum cudaRoundMode {
   cudaRoundNearest = 0,
   cudaRoundZero = 1,

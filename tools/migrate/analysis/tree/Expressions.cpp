@@ -1,4 +1,5 @@
 // Names, operators and conversions, and the temporaries that keep them in order.
+#include "tools/migrate/analysis/Names.h"
 #include "tools/migrate/analysis/tree/Body.h"
 
 #include <clang/AST/RecordLayout.h>
@@ -292,6 +293,12 @@ Expression Body::named(const ValueDecl &declaration, const Expr &use) {
     return place(*binding->getBinding());
   if (plainName(declaration) == "warpSize" && source_.isLibrary(declaration))
     return makeBuiltin("warpSize");
+  if (isIndexVariable(declaration)) {
+    const std::string name = declaration.getNameAsString();
+    return makeExpression(Kind::Aggregate, unqualified(source_.typeOf(use.getType())), "",
+                          makeBuiltin(name + ".x"), makeBuiltin(name + ".y"),
+                          makeBuiltin(name + ".z"));
+  }
   const auto *variable = dyn_cast<VarDecl>(&declaration);
   if (std::optional<Expression> number = source_.namedConstant(declaration))
     return variable && variable->isLocalVarDecl() ? localConstant(declaration, std::move(*number))
@@ -311,6 +318,8 @@ Expression Body::member(const MemberExpr &access, Want want) {
     return base.HasSideEffects(source_.context)
                ? unsupported("a static member of an object that is computed", access)
                : named(*access.getMemberDecl(), access);
+  if (const DeclRefExpr *variable = indexVariableOf(access))
+    return makeBuiltin((variable->getDecl()->getName() + "." + field->getName()).str());
   Expression object = access.isArrow()      ? makeDereference(value(base))
                       : want == Want::Place ? place(base)
                                             : value(base);

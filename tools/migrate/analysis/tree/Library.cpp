@@ -215,14 +215,6 @@ Expression Body::libraryConstruction(const CallSite &site, const Type &type) {
 Expression Body::libraryMethod(const CallSite &site) {
   const CXXRecordDecl &record = *cast<CXXMethodDecl>(site.callee).getParent();
   const Type result = unqualified(source_.typeOf(site.whole.getType()));
-  if (StringRef builtin = plainName(record); builtin.consume_front("__cuda_builtin_")) {
-    const auto axis = [&](char name) {
-      return makeBuiltin(builtin.drop_back(2).str() + '.' + name);
-    };
-    return isa<CXXConversionDecl>(site.callee)
-               ? makeAggregate(result, {axis('x'), axis('y'), axis('z')})
-               : axis(plainName(site.callee).back());
-  }
   const Type owner = source_.typeOf(source_.context.getCanonicalTagType(&record));
   if (isa<CXXConversionDecl>(site.callee) &&
       (isSameType(owner, result) || (owner.kind == Type::Kind::Half && isArithmetic(result))))
