@@ -1,7 +1,7 @@
 // Code whose behaviour C++ leaves undefined still runs, as it does under nvcc.
 // flags: -w -O2
 // flags: -w -G
-#include "on_device.h"
+#include "kernel_check.h"
 
 #include <cuda_fp16.h>
 

@@ -2,7 +2,7 @@
 // knows the operands, or the optimiser, or neither.
 // flags: -w -O2 -std=c++20
 // flags: -w -G -std=c++20
-#include "on_device.h"
+#include "kernel_check.h"
 
 #include <cfloat>
 #include <climits>
