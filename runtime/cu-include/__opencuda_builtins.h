@@ -13,10 +13,14 @@
 #endif
 
 // Clang has the older intrinsics. Its clock() has the wrong type.
+#pragma push_macro("CUDA_VERSION")
+#undef CUDA_VERSION
+#define CUDA_VERSION CUDART_VERSION
 #include <__clang_cuda_libdevice_declares.h>
 #define clock __opencuda_unused_clock
 #include <__clang_cuda_device_functions.h>
 #undef clock
+#pragma pop_macro("CUDA_VERSION")
 
 #include <opencuda/builtins/addresses.h>
 #include <opencuda/builtins/arithmetic.h>

@@ -14,7 +14,7 @@
 // Some of the runtime's functions take other parameters in CUDA 12. Asking for the first symbol
 // links those, and the second lets them refuse a mixture.
 #ifndef __CUDA_ARCH__
-#if CUDA_VERSION < 13000
+#if CUDART_VERSION < 13000
 asm(".globl __opencuda_cuda12");
 #else
 extern "C" {

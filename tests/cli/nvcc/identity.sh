@@ -12,7 +12,7 @@ cat >identity.cu <<'END'
 #error "Clang's CUDA mode shows"
 #endif
 #if defined(__USE_FAST_MATH__) || defined(__CUDA_PREC_DIV) || defined(QUALIFIERS) || \
-    defined(TBL_SIZE) || defined(CURAND_VERSION)
+    defined(TBL_SIZE) || defined(CURAND_VERSION) || defined(CUDA_VERSION)
 #error "a macro of the headers that Clang reads shows"
 #endif
 #if !defined(__NVCC__) || !defined(__clang__) || !__NVCC_DIAG_PRAGMA_SUPPORT__ || \

@@ -14,6 +14,7 @@
 #include <ctype.h>
 #include <limits>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -24,4 +25,8 @@
 #include <stdio.h>
 #endif
 
+// Libraries that see Clang count on this header. Under nvcc a program must ask for it, and may tell
+// by CUDA_VERSION whether it has.
+#ifndef __NVCC__
 #include <cuda.h>
+#endif
