@@ -4,6 +4,7 @@ foreach(list IN LISTS unit_lists)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(differential)
 add_subdirectory(fuzz)
 add_subdirectory(nesting)
 
