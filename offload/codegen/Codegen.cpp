@@ -75,9 +75,12 @@ llvm::Error addMath(llvm::Module &module, const Backend &backend, const Options 
 
 void addDialect(llvm::Module &module, const Backend &backend, const Options &options) {
   cuda::defineOperations(module);
+  cuda::alignForVectors(module);
   if (options.optimization == 0)
     return cuda::wrapAllSignedArithmetic(module);
-  backend.runPasses(module, "function(sroa,early-cse)");
+  backend.runPasses(module, "function(sroa)");
+  cuda::hideDivisors(module);
+  backend.runPasses(module, "function(early-cse)");
   cuda::wrapSignedArithmetic(module);
 }
 

@@ -1,10 +1,15 @@
-// The passes that delete such paths also come after those that bring them to light, such as
-// inlining and unrolling. So the code is looked at anew before each of them runs.
+// LLVM takes a division as proof that its divisor is not zero, and a branch as proof that its
+// condition has a value. It deletes the tests and the paths that would say otherwise.
 #include "offload/codegen/cuda/Dialect.h"
 
-#include <llvm/ADT/SetVector.h>
+#include "offload/codegen/Passes.h"
+
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/PassInstrumentation.h>
 
 namespace opencuda::codegen::cuda {
@@ -12,52 +17,59 @@ namespace {
 
 using namespace llvm;
 
+/// Inlining and unrolling turn variables into constants, and these passes then act on them.
 constexpr StringRef deletingPasses[] = {"InstCombinePass", "SCCPPass", "SimplifyCFGPass"};
 
-/// Whether some path gives it the constant zero, or no value at all.
-bool isZeroOnSomePath(const Value *value) {
-  SmallSetVector<const Value *, 8> sources;
-  sources.insert(value);
-  for (size_t next = 0; next < sources.size(); ++next) {
-    const Value *source = sources[next];
-    if (const auto *constant = dyn_cast<Constant>(source))
-      if (constant->isNullValue() || isa<UndefValue>(constant))
-        return true;
-    if (isa<PHINode, CastInst>(source))
-      sources.insert_range(cast<User>(source)->operand_values());
-    else if (const auto *choice = dyn_cast<SelectInst>(source))
-      sources.insert_range(drop_begin(choice->operand_values()));
-  }
-  return false;
+Intrinsic::ID moveFor(const Type &type) {
+  if (type.isIntegerTy(32))
+    return Intrinsic::nvvm_move_i32;
+  if (type.isIntegerTy(64))
+    return Intrinsic::nvvm_move_i64;
+  return Intrinsic::not_intrinsic;
 }
 
-/// The quotient and the remainder of a division by zero get all bits set.
-void defineDivision(Instruction &division) {
-  IRBuilder<> builder(&division);
-  Value *divisor = division.getOperand(1);
-  Type *type = division.getType();
-  Value *isZero = builder.CreateIsNull(divisor);
-  Value *nonzero =
-      builder.CreateBinaryIntrinsic(Intrinsic::umax, divisor, ConstantInt::get(type, 1));
-  Instruction *safe = builder.Insert(division.clone());
-  safe->setOperand(1, nonzero);
-  division.replaceAllUsesWith(builder.CreateSelect(isZero, Constant::getAllOnesValue(type), safe));
-  division.eraseFromParent();
+/// The optimiser cannot see through this copy, and ptxas removes it. An extension stays in sight,
+/// since narrow operands divide faster.
+Value *hide(IRBuilder<> &builder, Value *divisor) {
+  if (auto *extension = dyn_cast<CastInst>(divisor);
+      isa<ZExtInst, SExtInst>(divisor) && moveFor(*extension->getSrcTy()))
+    return builder.CreateCast(extension->getOpcode(), hide(builder, extension->getOperand(0)),
+                              divisor->getType());
+  CallInst *copy = builder.CreateIntrinsic(moveFor(*divisor->getType()), {divisor});
+  copy->getCalledFunction()->setSpeculatable();
+  return copy;
+}
+
+void revealIfNonzero(IntrinsicInst &copy) {
+  if (copy.getIntrinsicID() != moveFor(*copy.getType()) ||
+      !isKnownNonZero(copy.getArgOperand(0), copy.getDataLayout()))
+    return;
+  copy.replaceAllUsesWith(copy.getArgOperand(0));
+  copy.eraseFromParent();
 }
 
 void keepPaths(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-    if (!isa<BinaryOperator, CastInst, ICmpInst, BranchInst, SwitchInst>(instruction))
-      continue;
-    for (Use &operand : instruction.operands())
-      if (isa<UndefValue>(operand) && operand->getType()->isIntOrPtrTy())
-        operand.set(Constant::getNullValue(operand->getType()));
-    if (instruction.isIntDivRem() && isZeroOnSomePath(instruction.getOperand(1)))
-      defineDivision(instruction);
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
+      revealIfNonzero(*call);
+    else if (isa<BinaryOperator, CastInst, ICmpInst, BranchInst, SwitchInst>(instruction))
+      for (Use &operand : instruction.operands())
+        if (isa<UndefValue>(operand) && operand->getType()->isIntOrPtrTy())
+          operand.set(Constant::getNullValue(operand->getType()));
   }
 }
 
 } // namespace
+
+void hideDivisors(Module &module) {
+  for (Function &function : tracked(module))
+    for (Instruction &division : instructions(function))
+      if (division.isIntDivRem() && moveFor(*division.getType()) &&
+          !isKnownNonZero(division.getOperand(1), module.getDataLayout())) {
+        IRBuilder<> builder(&division);
+        division.setOperand(1, hide(builder, division.getOperand(1)));
+      }
+}
 
 void keepDoubtfulPaths(PassInstrumentationCallbacks &callbacks) {
   // No block or edge changes, so the analyses that the pass is given still hold.

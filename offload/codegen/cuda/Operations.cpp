@@ -94,9 +94,18 @@ void defineBool(TruncInst &bit) {
   replace(bit, builder.CreateIsNotNull(byte));
 }
 
+/// Zero has as many leading zeros as bits.
+void defineBitCount(IntrinsicInst &call) {
+  if (call.getIntrinsicID() == Intrinsic::ctlz)
+    call.setArgOperand(1, ConstantInt::getFalse(call.getContext()));
+}
+
 } // namespace
 
 void defineOperations(Module &module) {
+  // LLVM would drop an allocation that is only tested, and answer that it has succeeded.
+  if (Function *allocate = module.getFunction("malloc"))
+    allocate->addFnAttr(Attribute::NoBuiltin);
   for (Function &function : tracked(module))
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       if (isa<FPToSIInst, FPToUIInst>(instruction))
@@ -105,6 +114,8 @@ void defineOperations(Module &module) {
         defineShift(cast<BinaryOperator>(instruction));
       else if (auto *truncation = dyn_cast<TruncInst>(&instruction))
         defineBool(*truncation);
+      else if (auto *call = dyn_cast<IntrinsicInst>(&instruction))
+        defineBitCount(*call);
     }
 }
 

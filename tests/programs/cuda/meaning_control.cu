@@ -23,6 +23,21 @@ __global__ void punning(int *word) {
   CHECK_ON_DEVICE(total == 8);
 }
 
+__host__ __device__ __noinline__ int stepBack(int *cell, size_t offset) {
+  cell[-1] = 1;
+  cell[offset] = 2;
+  return cell[-1];
+}
+
+__global__ void addresses(int *cells, size_t back) {
+  CHECK_ON_DEVICE(stepBack(cells + 1, back) == 2);
+  extern __shared__ char dynamic[];
+  __shared__ char odd[3];
+  char first[3], local[32];
+  CHECK_ON_DEVICE(hidden(odd) != hidden(first));
+  CHECK_ON_DEVICE(hidden((size_t)dynamic) % 16 == 0 && hidden((size_t)local) % 16 == 0);
+}
+
 struct Guard {
   __device__ ~Guard() {}
 };
@@ -49,6 +64,7 @@ __global__ void nulls(Node *none, int count) {
   CHECK_ON_DEVICE(!isGiven(none->value));
   int *tooMany = new int[count];
   CHECK_ON_DEVICE(hidden(tooMany) == nullptr && tooMany == nullptr);
+  CHECK_ON_DEVICE(malloc(count * sizeof(int)) == nullptr);
 }
 
 /// The range is empty, and nothing reads the mean of an empty range.
@@ -58,6 +74,8 @@ __global__ void emptyMean(const int *values, int begin, int end, int *results) {
     sum += i;
   results[0] = sum / count;
   results[1] = count + 10;
+  results[2] = begin % (end - begin);
+  CHECK_ON_DEVICE(end - begin == 0);
 }
 
 __device__ int changes(int value, int last) {
@@ -79,8 +97,9 @@ __global__ void oddBytes(const bool *flags, const Side *side) {
 }
 
 int main() {
-  Mirror<int> words(2), cells(4), mean(2), result(1);
+  Mirror<int> words(2), cells(4), mean(3), result(1);
   punning<<<1, 1>>>(words.device());
+  addresses<<<1, 1, 16>>>(words.device(), -1);
   missingReturns<<<1, 1>>>(cells.device());
   nulls<<<1, 1>>>(nullptr, 1 << 26);
   emptyMean<<<1, 1>>>(nullptr, 3, 3, mean.device());
@@ -99,6 +118,9 @@ int main() {
 
   int word = 0, *volatile same = &word;
   CHECK_EQ(overwrite(&word, (float *)same), 0x40000000);
+  int pair[2];
+  const volatile size_t back = -1;
+  CHECK_EQ(stepBack(pair + 1, back), 2);
   mark(&word);
   CHECK_EQ(word, 5);
 }
