@@ -20,10 +20,10 @@ struct Total {
 };
 void choose(int n) {
 #pragma omp metadirective when(user = {condition(n > 9)}: parallel)
-  ;
+  { static int calls; }
 }
 EOF
 fails opencuda --offload-arch=sm_90 -c refused.cpp
 prints "refused.cpp:2:59: error: a complex variable"
 prints "refused.cpp:9:32: error: a reduction over all teams"
-prints "refused.cpp:16:52: error: a condition that depends on a variable"
+prints "refused.cpp:16:52: error: a metadirective whose condition depends on a variable"

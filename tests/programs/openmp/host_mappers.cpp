@@ -175,7 +175,48 @@ template <typename Whole> static void partsHaveTheirMappers() {
   CHECK(!isMapped(items) && !isMapped(&one) && !isMapped(grid[1]));
 }
 
+#ifndef __clang_analyzer__ // Clang refuses these without our mends.
+template <typename Element> struct View {
+  int size;
+  Element *data;
+};
+
+template <typename Element> Element inFunctionTemplate() {
+  Element data[2] = {};
+  View<Element> view = {2, data};
+#pragma omp declare mapper(View<Element> each) map(each, each.data[ : each.size])
+#pragma omp declare mapper(input : View<Element> each) map(to : each, each.data[ : each.size])
+#pragma omp target map(view)
+  view.data[1] = 3;
+#pragma omp target map(mapper(input), tofrom : view)
+  view.data[1] = 100;
+#pragma omp target
+  view.data[1] += 4;
+  return data[1];
+}
+
+template <typename Element> struct Filler {
+#pragma omp declare mapper(View<Element> each) map(each, each.data[ : each.size])
+  static void fill(View<Element> view) {
+#pragma omp target map(view)
+    view.data[1] = 2;
+#pragma omp target
+    view.data[1] += 3;
+  }
+};
+
+static void dependentTypes() {
+  CHECK(inFunctionTemplate<int>() == 7 && inFunctionTemplate<double>() == 7);
+  short data[2] = {};
+  Filler<short>::fill({2, data});
+  CHECK_EQ(data[1], 5);
+}
+#endif
+
 int main() {
+#ifndef __clang_analyzer__
+  dependentTypes();
+#endif
   eachItemHasItsOwnMapper();
   partsHaveTheirMappers<Holder>();
   partsHaveTheirMappers<Table>();

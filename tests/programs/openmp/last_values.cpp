@@ -100,7 +100,41 @@ static void besideGenericLambda() {
   CHECK_EQ(total, 42);
 }
 
+#ifndef __clang_analyzer__ // Clang refuses these without our mends.
+template <typename Number> void addLast(Number &number, int (&pair)[2]) {
+#pragma omp for firstprivate(number) lastprivate(number, pair)
+  for (int i = 0; i < 8; ++i) {
+    if (i == 7)
+      number += i;
+    pair[0] = pair[1] = i;
+  }
+}
+
+static void addInSection(double &number) {
+#pragma omp sections firstprivate(number) lastprivate(number)
+  {
+    number += 10;
+  }
+}
+
+static void referencesInOrphans() {
+  double number = 1;
+  int pair[2] = {};
+#pragma omp target parallel num_threads(4) map(number, pair)
+  {
+    addLast(number, pair);
+    addInSection(number);
+  }
+#pragma omp parallel num_threads(3)
+  addLast(number, pair);
+  CHECK(number == 25 && pair[1] == 7);
+}
+#endif
+
 int main() {
+#ifndef __clang_analyzer__
+  referencesInOrphans();
+#endif
   requireDevice();
   inEveryConstruct<char>();
   inEveryConstruct<long long>();

@@ -136,13 +136,17 @@ OMPClause *makeListClause(SemaOpenMP &sema, OpenMPClauseKind kind, ArrayRef<Expr
   if (kind == llvm::omp::OMPC_has_device_addr)
     return noted(sema.ActOnOpenMPHasDeviceAddrClause(items, locations));
   const auto make = [&] { return makeListClauseInClang(sema, kind, items, locations, data); };
-  return noted(kind == llvm::omp::OMPC_reduction ? withItemsShared(items, make) : make());
+  using enum llvm::omp::Clause;
+  return noted(llvm::is_contained({OMPC_reduction, OMPC_firstprivate, OMPC_lastprivate}, kind)
+                   ? withItemsShared(items, make)
+                   : make());
 }
 
 OMPClause *makeLastprivate(SemaOpenMP &sema, ArrayRef<Expr *> items,
                            OpenMPLastprivateModifier modifier, SourceLocation a, SourceLocation b,
                            SourceLocation c, SourceLocation d, SourceLocation e) {
-  return noted(makeLastprivateInClang(sema, items, modifier, a, b, c, d, e));
+  return noted(withItemsShared(
+      items, [&] { return makeLastprivateInClang(sema, items, modifier, a, b, c, d, e); }));
 }
 
 OMPClause *makeLinear(SemaOpenMP &sema, ArrayRef<Expr *> items, Expr *step, SourceLocation a,

@@ -1,7 +1,9 @@
-// Clang: refuses a local variable in the `reduction` clause of a `for`, `sections` or `scope` that
-//   stands directly in a target region, because no construct has made it shared.
-// Right: the region's team is one thread, which shares all that it sees. While Clang checks the
-//   clause, the items pass for static variables, which are shared.
+// Clang: refuses a variable in `reduction`, `firstprivate` or `lastprivate` of a worksharing
+//   construct if no construct has made it shared. So it refuses a local variable directly in a
+//   target region, and a reference in an orphaned construct.
+// Right: the region's team is one thread, which shares all that it sees, and a reference may lead
+// to
+//   something shared. While Clang checks the clause, the items pass for static variables.
 // Test: tests/programs/openmp/host_fallback_team.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
@@ -14,14 +16,15 @@ extern const Mend loneReductions = {};
 
 OMPClause *withItemsShared(ArrayRef<Expr *> items, llvm::function_ref<OMPClause *()> makeClause) {
   const Directive *directive = currentDirective();
-  if (!directive || !directive->parent || directive->parent->kind != llvm::omp::OMPD_target ||
+  if (!directive || (directive->parent && directive->parent->kind != llvm::omp::OMPD_target) ||
       !isOpenMPWorksharingDirective(directive->kind) ||
       isOpenMPParallelDirective(directive->kind) || !loneReductions.isOn())
     return makeClause();
   llvm::SmallVector<std::pair<VarDecl *, StorageClass>> disguised;
   for (const Expr *item : items)
     if (auto *variable = dyn_cast_or_null<VarDecl>(const_cast<ValueDecl *>(variableOf(item)));
-        variable && variable->hasLocalStorage()) {
+        variable && variable->hasLocalStorage() &&
+        (directive->parent || variable->getType()->isReferenceType())) {
       disguised.emplace_back(variable, variable->getStorageClass());
       variable->setStorageClass(SC_Static);
     }
@@ -46,6 +49,16 @@ instantiateReduction(SemaOpenMP &sema, ArrayRef<Expr *> items,
     return instantiateReductionInClang(sema, items, modifiers, a, b, c, d, e, scope, name,
                                        unresolved);
   });
+}
+
+REPLACE_IN_CLANG(instantiateFirstprivate, &SemaOpenMP::ActOnOpenMPFirstprivateClause,
+                 "_ZN5clang10SemaOpenMP29ActOnOpenMPFirstprivateClauseEN4llvm8ArrayRefIPNS_"
+                 "4ExprEEENS_14SourceLocationES6_S6_");
+
+OMPClause *instantiateFirstprivate(SemaOpenMP &sema, ArrayRef<Expr *> items, SourceLocation a,
+                                   SourceLocation b, SourceLocation c) {
+  return withItemsShared(items,
+                         [&] { return instantiateFirstprivateInClang(sema, items, a, b, c); });
 }
 
 } // namespace opencuda::mend

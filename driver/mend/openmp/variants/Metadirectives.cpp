@@ -2,7 +2,7 @@
 //   launches the kernel with the shape and the arguments of another one. It also never matches a
 //   `construct` selector, and takes a condition that is not constant for false.
 // Right: both passes choose for the GPU there, and know the constructs around the metadirective.
-//   Such a condition is an error.
+//   Such a condition is an error wherever DynamicConditions.cpp has left it.
 // Test: tests/cli/openmp-device/loops-fill-the-gpu.sh
 #include "driver/mend/Mend.h"
 #include "driver/mend/ReportError.h"
@@ -87,8 +87,8 @@ void readSelectors(const OMPTraitInfo &traits, ASTContext &tree, VariantMatchInf
           metadirectives.isOn()) {
         DiagnosticsEngine &diagnostics = tree.getDiagnostics();
         reportError(diagnostics, condition->getExprLoc(),
-                    "a condition that depends on a variable or a template parameter is "
-                    "not supported in a metadirective; use an 'if' statement");
+                    "a metadirective whose condition depends on a variable or a template parameter "
+                    "must be a pragma, and its statement cannot declare a static variable");
         return;
       }
   readSelectorsInClang(traits, tree, match);

@@ -6,6 +6,7 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/ReportError.h"
 #include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/variants/DynamicConditions.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/Basic/TargetInfo.h>
@@ -142,6 +143,8 @@ REPLACE_IN_CLANG(chooseVariant, &getBestVariantMatchForContext,
                  "16VariantMatchInfoEEERKNS0_10OMPContextE");
 
 StmtResult parseDirective(Parser &parser, int place, bool isVariant) {
+  if (const StmtResult choice = parseAsChoice(parser); !choice.isUnset())
+    return choice;
   activeSema = &parser.getActions();
   if (targetVariants.isOn() && parser.getLangOpts().OpenMPIsTargetDevice)
     offloadingClauses = peekAtClauses(parser.getPreprocessor());
