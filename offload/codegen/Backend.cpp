@@ -1,5 +1,7 @@
 #include "offload/codegen/Backend.h"
 
+#include "offload/codegen/Directives.h"
+
 #include "offload/codegen/cuda/Dialect.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -174,7 +176,7 @@ std::string Backend::emitPtx(llvm::Module &module) const {
     machine_->addPassesToEmitFile(passes, stream, nullptr, llvm::CodeGenFileType::AssemblyFile);
     passes.run(module);
   }
-  return withoutByteMasks(text);
+  return withDirectives(withoutByteMasks(text), module);
 }
 
 } // namespace opencuda::codegen

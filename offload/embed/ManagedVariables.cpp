@@ -66,6 +66,10 @@ Error redirect(GlobalVariable &variable) {
   accessor->setVisibility(variable.getVisibility());
 
   removeFromUsedLists(module, [&](const Constant *used) { return used == &variable; });
+  // With -rdc, Clang lists the extern variables that the host uses, so that they are linked.
+  if (GlobalVariable *externs = module.getNamedGlobal("__clang_gpu_used_external"))
+    if (Constant *list = externs->getInitializer(); is_contained(list->operand_values(), &variable))
+      list->handleOperandChange(&variable, accessor);
   convertUsersOfConstantsToInstructions(&variable);
   variable.removeDeadConstantUsers();
   while (!variable.use_empty()) {

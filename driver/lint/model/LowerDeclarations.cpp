@@ -161,7 +161,10 @@ void Lowering::describe(Function &function, const FunctionDecl &declaration) {
   function.isDeviceRoot =
       !function.isLibrary && function.side != Side::Host &&
       (function.side != Side::Both || (alwaysCompiled && isWritten<CUDADeviceAttr>(declaration)));
-  function.hasClusterDimensions = declaration.hasAttr<CUDAClusterDimsAttr>();
+  function.hasClusterDimensions =
+      llvm::any_of(declaration.specific_attrs<AnnotateAttr>(), [](const AnnotateAttr *qualifier) {
+        return qualifier->getAnnotation() == "opencuda:__cluster_dims__";
+      });
   if (const auto *bounds = declaration.getAttr<CUDALaunchBoundsAttr>())
     function.launchBound = fold(bounds->getMaxThreads());
 

@@ -18,6 +18,17 @@ inline clang::CUDAFunctionTarget writtenSpaceOf(const clang::FunctionDecl &funct
   return isWritten(function.getAttr<clang::CUDAHostAttr>()) ? HostDevice : Device;
 }
 
+/// Whether its declarations differed in their spaces, so that RedeclaredSpace.cpp chose one. The
+/// attributes that it adds stand at the function's name.
+inline bool hasMergedSpace(const clang::FunctionDecl &function) {
+  const clang::FunctionDecl &first = *function.getFirstDecl();
+  const auto *device = first.getAttr<clang::CUDADeviceAttr>();
+  return device && device->getLocation().isValid() && device->getLocation() == first.getLocation();
+}
+
+/// Makes a function __host__ __device__, though it may already be defined for one side.
+void widenToBothSides(clang::Sema &sema, clang::FunctionDecl &function);
+
 /// The functions and the patterns of templates that have this one's name and scope, itself too.
 inline llvm::SmallVector<clang::FunctionDecl *> overloadsOf(const clang::FunctionDecl &function) {
   llvm::SmallVector<clang::FunctionDecl *> overloads;

@@ -2,6 +2,8 @@
 // Right: nvcc reads the preprocessor's output anew, so the rest of that line is a pragma.
 // Test: tests/cli/nvcc/pragmas-in-macros.sh
 #include "driver/mend/Mend.h"
+#include "driver/mend/cuda/Hooks.h"
+#include "driver/mend/cuda/Tokens.h"
 
 #include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
@@ -21,13 +23,6 @@ bool isExpandedHash(const Preprocessor &preprocessor, const Token &token) {
   return token.is(tok::hash) && token.getLocation().isMacroID() &&
          preprocessor.getLangOpts().CUDA && !preprocessor.InMacroArgs &&
          !preprocessor.InMacroArgPreExpansion && !preprocessor.DisableMacroExpansion;
-}
-
-void readNext(Preprocessor &preprocessor, ArrayRef<Token> tokens) {
-  auto copy = std::make_unique<Token[]>(tokens.size()); // NOLINT(*-avoid-c-arrays)
-  llvm::copy(tokens, copy.get());
-  preprocessor.EnterTokenStream(std::move(copy), tokens.size(), /*DisableMacroExpansion=*/true,
-                                /*IsReinject=*/false);
 }
 
 /// Whether `hash` started a pragma, whose line has then been consumed.
@@ -55,10 +50,13 @@ bool handlePragma(Preprocessor &preprocessor, const Token &hash) {
 } // namespace
 
 void lexExpanded(Preprocessor &preprocessor, Token &token) {
+  const tok::TokenKind consumed = kindThatParserConsumes(preprocessor, token);
   do
     lexExpandedInClang(preprocessor, token);
   while (isExpandedHash(preprocessor, token) && pragmasInMacros.isOn() &&
          handlePragma(preprocessor, token));
+  if (consumed != tok::unknown)
+    nameTypeOfBracedList(preprocessor, consumed, token);
 }
 
 } // namespace opencuda::mend

@@ -1,13 +1,14 @@
 // Clang: declarations of one function that differ in __host__ or __device__ are overloads, and an
 //   error if one of them has both or is defined outside its class or namespace.
 // Right: for nvcc they are one function, which is __host__ __device__. A __host__ and a __device__
-//   function that can overload each other still do, as Clang's own headers need.
+//   function still overload each other if each has a definition or a prototype of its own.
 // Test: tests/programs/cuda/redeclared_spaces.cu
 #include "driver/mend/Mend.h"
 #include "driver/mend/cuda/ExecutionSpaces.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Sema/Lookup.h>
+#include <clang/Sema/Scope.h>
 
 namespace opencuda::mend {
 
@@ -16,6 +17,27 @@ using namespace clang;
 extern const Mend redeclaredSpace = {};
 
 namespace {
+
+/// The parser enters the scope of a body before it declares the function.
+bool isBeingDefined(Sema &sema) {
+  return sema.getCurScope()->isFunctionScope() && sema.CurContext->isFileContext();
+}
+
+/// Of a __host__ and a __device__ function, whether they are meant as overloads.
+bool areOverloads(Sema &sema, const FunctionDecl &function, const FunctionDecl &old) {
+  if (function.getQualifier() || function.isFunctionTemplateSpecialization())
+    return false;
+  if (sema.inTemplateInstantiation() ||
+      sema.getSourceManager().isInSystemHeader(old.getLocation()) ||
+      !function.getDeclContext()->getRedeclContext()->Equals(
+          old.getDeclContext()->getRedeclContext()))
+    return true;
+  const auto isPlainFriend = [](const FunctionDecl &each) {
+    return each.getFriendObjectKind() && !each.hasAttr<CUDAHostAttr>() &&
+           !each.hasAttr<CUDADeviceAttr>();
+  };
+  return isBeingDefined(sema) ? old.isDefined() : !isPlainFriend(function) && !isPlainFriend(old);
+}
 
 /// The earlier function that `function` declares again, in another space; or null.
 FunctionDecl *redeclaredBy(Sema &sema, FunctionDecl &function, const LookupResult &earlier) {
@@ -35,7 +57,7 @@ FunctionDecl *redeclaredBy(Sema &sema, FunctionDecl &function, const LookupResul
     return nullptr;
   const bool canOverload =
       !llvm::is_contained({space, writtenSpaceOf(*match)}, CUDAFunctionTarget::HostDevice) &&
-      !function.getQualifier() && !function.isFunctionTemplateSpecialization();
+      areOverloads(sema, function, *match);
   return canOverload ? nullptr : match;
 }
 
@@ -58,16 +80,17 @@ llvm::SmallVector<CXXRecordDecl *> instancesOf(CXXRecordDecl &pattern) {
   return instances;
 }
 
-void serveBothSides(FunctionDecl &function) {
+void setSpace(FunctionDecl &function, CUDAFunctionTarget space) {
   ASTContext &context = function.getASTContext();
   for (FunctionDecl *declaration : function.redecls()) {
     declaration->dropAttrs<CUDAHostAttr, CUDADeviceAttr>();
-    declaration->addAttr(CUDAHostAttr::Create(context, declaration->getLocation()));
+    if (space == CUDAFunctionTarget::HostDevice)
+      declaration->addAttr(CUDAHostAttr::Create(context, declaration->getLocation()));
     declaration->addAttr(CUDADeviceAttr::Create(context, declaration->getLocation()));
   }
   if (FunctionTemplateDecl *pattern = function.getDescribedFunctionTemplate())
     for (FunctionDecl *instance : pattern->specializations())
-      serveBothSides(*instance);
+      setSpace(*instance, space);
 }
 
 /// A class template that was used before its member's definition has a copy of the declaration.
@@ -77,22 +100,41 @@ void serveBothSidesInInstances(FunctionDecl &member) {
       for (Decl *each : instance->decls())
         if (FunctionDecl *copy = each->getAsFunction();
             copy && copy->getLocation() == member.getFirstDecl()->getLocation())
-          serveBothSides(*copy);
+          setSpace(*copy, CUDAFunctionTarget::HostDevice);
+}
+
+/// nvcc lets no host code call a __device__ function for the sake of a plain prototype. That
+/// prototype is left to name a host function, which may be defined later or in another file.
+bool staysOnDevice(Sema &sema, const FunctionDecl &function, const FunctionDecl &old) {
+  const bool definesPlainly =
+      writtenSpaceOf(function) == CUDAFunctionTarget::Host ? isBeingDefined(sema) : old.isDefined();
+  return !function.hasAttr<CUDAHostAttr>() && !old.hasAttr<CUDAHostAttr>() &&
+         !function.getQualifier() && !function.isFunctionTemplateSpecialization() &&
+         !definesPlainly;
 }
 
 void merge(Sema &sema, FunctionDecl &function, FunctionDecl &old) {
-  const CUDAFunctionTarget otherSide =
-      sema.getLangOpts().CUDAIsDevice ? CUDAFunctionTarget::Host : CUDAFunctionTarget::Device;
-  const bool wasLeftOut = sema.CUDA().IdentifyTarget(&old) == otherSide;
-  serveBothSides(function);
-  serveBothSides(old);
-  serveBothSidesInInstances(old);
-  if (FunctionDecl *definition = old.getDefinition();
-      definition && wasLeftOut && !definition->isTemplated())
-    sema.getASTConsumer().HandleInterestingDecl(DeclGroupRef(definition));
+  if (staysOnDevice(sema, function, old)) {
+    setSpace(function, CUDAFunctionTarget::Device);
+    setSpace(old, CUDAFunctionTarget::Device);
+  } else {
+    setSpace(function, CUDAFunctionTarget::HostDevice);
+    widenToBothSides(sema, old);
+  }
 }
 
 } // namespace
+
+void widenToBothSides(Sema &sema, FunctionDecl &function) {
+  const CUDAFunctionTarget otherSide =
+      sema.getLangOpts().CUDAIsDevice ? CUDAFunctionTarget::Host : CUDAFunctionTarget::Device;
+  const bool wasLeftOut = sema.CUDA().IdentifyTarget(&function) == otherSide;
+  setSpace(function, CUDAFunctionTarget::HostDevice);
+  serveBothSidesInInstances(function);
+  if (FunctionDecl *definition = function.getDefinition();
+      definition && wasLeftOut && !definition->isTemplated())
+    sema.getASTConsumer().HandleInterestingDecl(DeclGroupRef(definition));
+}
 
 REPLACE_IN_CLANG(checkOverload, &Sema::CheckOverload,
                  "_ZN5clang4Sema13CheckOverloadEPNS_5ScopeEPNS_12FunctionDeclERKNS_"

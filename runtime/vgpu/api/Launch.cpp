@@ -113,8 +113,10 @@ void conclude(Context &context, const LaunchResult &result) {
   context.fault = statusFor(result.fault->kind);
 }
 
-Checked<Arguments> checkLaunch(Function &function, const Launch &config, void **pointers,
-                               void **extra) {
+/// Also gives `config` the block that the kernel implies.
+Checked<Arguments> checkLaunch(Function &function, Launch &config, void **pointers, void **extra) {
+  if (function.kernel->impliesBlock && volume(config.block) == 1)
+    config.block = function.kernel->requiredBlock.value_or(config.block);
   TRY(requireLaunchable(function, config));
   TRY(require(!pointers || !extra, "arguments are given both one by one and in `extra`"));
   Arguments arguments = TRY(extra ? unpackArguments(*function.kernel, extra)
@@ -143,8 +145,8 @@ std::function<void()> launchWork(const FunctionPointer &function, Launch config,
   };
 }
 
-CUresult launchKernel(CUfunction handle, const Launch &config, CUstream streamHandle,
-                      void **pointers, void **extra) {
+CUresult launchKernel(CUfunction handle, Launch config, CUstream streamHandle, void **pointers,
+                      void **extra) {
   ENTER();
   const ContextPointer context = TRY(currentContext());
   const FunctionPointer function = TRY(findFunction(handle));
@@ -196,10 +198,10 @@ Checked<Operation> kernelOperation(const CUgraphNodeParams &given, bool cooperat
   const CUDA_KERNEL_NODE_PARAMS_v3 &node = given.kernel;
   TRY(require(node.func, "the kernel is null"));
   const FunctionPointer function = TRY(findFunction(node.func));
-  const Launch config = {.grid = {node.gridDimX, node.gridDimY, node.gridDimZ},
-                         .block = {node.blockDimX, node.blockDimY, node.blockDimZ},
-                         .dynamicSharedBytes = node.sharedMemBytes,
-                         .cooperative = cooperative};
+  Launch config = {.grid = {node.gridDimX, node.gridDimY, node.gridDimZ},
+                   .block = {node.blockDimX, node.blockDimY, node.blockDimZ},
+                   .dynamicSharedBytes = node.sharedMemBytes,
+                   .cooperative = cooperative};
   // The program may ask for the node's arguments, one by one.
   const auto kept = std::make_shared<std::pair<Arguments, std::vector<void *>>>();
   auto &[arguments, pointers] = *kept;
@@ -221,9 +223,9 @@ extern "C" {
 CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, unsigned gridZ,
                         unsigned blockX, unsigned blockY, unsigned blockZ, unsigned sharedBytes,
                         CUstream stream, void **arguments, void **extra) {
-  const Launch config = {.grid = {gridX, gridY, gridZ},
-                         .block = {blockX, blockY, blockZ},
-                         .dynamicSharedBytes = sharedBytes};
+  Launch config = {.grid = {gridX, gridY, gridZ},
+                   .block = {blockX, blockY, blockZ},
+                   .dynamicSharedBytes = sharedBytes};
   return launchKernel(function, config, stream, arguments, extra);
 }
 
@@ -242,10 +244,10 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridX, unsigned
                                    unsigned gridZ, unsigned blockX, unsigned blockY,
                                    unsigned blockZ, unsigned sharedBytes, CUstream stream,
                                    void **arguments) {
-  const Launch config = {.grid = {gridX, gridY, gridZ},
-                         .block = {blockX, blockY, blockZ},
-                         .dynamicSharedBytes = sharedBytes,
-                         .cooperative = true};
+  Launch config = {.grid = {gridX, gridY, gridZ},
+                   .block = {blockX, blockY, blockZ},
+                   .dynamicSharedBytes = sharedBytes,
+                   .cooperative = true};
   return launchKernel(function, config, stream, arguments, nullptr);
 }
 }

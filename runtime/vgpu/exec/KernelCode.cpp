@@ -62,7 +62,10 @@ TieredCode::Compile logged(const std::string &kernel, const char *engine, Compil
 /// What stops a kernel from running here, whatever its instructions.
 std::optional<Failure> findObstacle(const jit::KernelPlan &plan) {
   const auto &directives = plan.functions.front()->directives;
-  if (directives.contains("explicitcluster") || directives.contains("reqnctapercluster"))
+  const auto cluster = directives.find("reqnctapercluster");
+  const auto isOne = [](auto blocks) { return blocks == 1; };
+  if (cluster == directives.end() ? directives.contains("explicitcluster")
+                                  : !std::ranges::all_of(cluster->second, isOne))
     return Failure{"it needs thread block clusters, which the virtual GPU lacks"};
   if (plan.dynamicSharedOffset > jit::sharedWindowBytes)
     return Failure{"it declares more shared memory than any GPU has"};

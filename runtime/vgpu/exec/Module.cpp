@@ -87,7 +87,8 @@ Kernel describe(const std::shared_ptr<const jit::ModuleLayout> &program,
                 .parameterBytes = plan.parameterBytes,
                 .staticSharedBytes = plan.staticSharedBytes,
                 .localBytes = plan.localBytes,
-                .requiredBlock = shapeDirective(function, "reqntid")};
+                .requiredBlock = shapeDirective(function, "reqntid"),
+                .impliesBlock = function.directives.contains("blocksareclusters")};
   for (const ptx::Operand &parameter : function.parameters)
     kernel.parameters.push_back({plan.offsets[parameter.variable], parameter.variable->bytes});
   if (const std::optional<Dim3> most = shapeDirective(function, "maxntid"))

@@ -39,6 +39,8 @@ struct Kernel {
   std::optional<unsigned> maxThreadsPerBlock;
   /// From `.reqntid`.
   std::optional<Dim3> requiredBlock;
+  /// From `.blocksareclusters`: a launch with blocks of one thread gets the required ones.
+  bool impliesBlock = false;
   /// From `.maxnreg`.
   std::optional<unsigned> maxRegisters;
   /// Compiled at the first launch.

@@ -224,7 +224,8 @@ void Parser::parseFunctionDirectives(Function &function) {
   constexpr std::string_view known[] = {
       "maxntid",        "reqntid",           "maxnreg",         "minnctapersm",
       "maxnctapersm",   "noreturn",          "explicitcluster", "reqnctapercluster",
-      "maxclusterrank", "blocksareclusters", "abi_preserve",    "abi_preserve_control"};
+      "maxclusterrank", "blocksareclusters", "abi_preserve",    "abi_preserve_control",
+      "local_maxnreg"};
   while (token_.kind == TokenKind::Dotted) {
     if (acceptDotted("pragma")) {
       skipPast(";");

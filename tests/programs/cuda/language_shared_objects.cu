@@ -1,4 +1,5 @@
 // A __shared__ object may have a constructor, which is never run.
+// flags: -Wno-cuda-compat
 #include "mirror.h"
 
 #include <cuda/barrier>

@@ -4,6 +4,7 @@
 //   reported.
 // Test: tests/programs/openmp/host_members_of_results.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/cuda/Hooks.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/Mapping.h"
 
@@ -27,6 +28,8 @@ Report startReport(SemaBase &sema, SourceLocation location, unsigned id) {
   if ((id == diag::err_omp_non_lvalue_in_map_or_motion_clauses ||
        id == diag::err_omp_expected_named_var_member_or_array_expression) &&
       currentClause() == llvm::omp::OMPC_unknown && currentDirective() && membersOfResults.isOn())
+    return {Report::K_Nop, location, id, nullptr, sema.SemaRef};
+  if (isNeedlessWarning(sema.SemaRef, id))
     return {Report::K_Nop, location, id, nullptr, sema.SemaRef};
   return startReportInClang(sema, location, id);
 }

@@ -1,0 +1,39 @@
+#include "driver/mend/cuda/Hooks.h"
+
+#include "driver/mend/Generators.h"
+#include "driver/mend/Mend.h"
+
+#include <clang/AST/GlobalDecl.h>
+
+namespace opencuda::mend {
+
+using namespace clang;
+
+REPLACE_IN_CLANG(processAttributes, &Sema::ProcessDeclAttributes,
+                 "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE");
+
+void processAttributes(Sema &sema, Scope *scope, Decl *declaration, const Declarator &declarator) {
+  if (sema.getLangOpts().CUDA) {
+    applySparingPragma(*declaration);
+    makeSharedLocalStatic(*declaration, declarator);
+  }
+  processAttributesInClang(sema, scope, declaration, declarator);
+}
+
+using GenerateBody = void (*)(FunctionGenerator &, GlobalDecl, llvm::Function *, const void *);
+REPLACE_IN_CLANG(generateBody, GenerateBody(),
+                 "_ZN5clang7CodeGen15CodeGenFunction12GenerateCodeENS_"
+                 "10GlobalDeclEPN4llvm8FunctionERKNS0_14CGFunctionInfoE");
+
+void generateBody(FunctionGenerator &generator, GlobalDecl declaration, llvm::Function *generated,
+                  const void *signature) {
+  const auto &source = *cast<FunctionDecl>(declaration.getDecl());
+  const bool isCuda = source.getLangOpts().CUDA;
+  if (isCuda && generateStandIn(source, *generated))
+    return;
+  generateBodyInClang(generator, declaration, generated, signature);
+  if (isCuda)
+    applyFunctionQualifiers(source, *generated);
+}
+
+} // namespace opencuda::mend

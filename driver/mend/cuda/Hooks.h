@@ -1,0 +1,46 @@
+// Only one file can replace a function of Clang's. These are the parts of mends that such a file,
+// most often Hooks.cpp, calls on their behalf.
+#pragma once
+
+#include <clang/Lex/Token.h>
+
+namespace clang {
+class Decl;
+class Declarator;
+class FunctionDecl;
+class Preprocessor;
+class Sema;
+} // namespace clang
+
+namespace llvm {
+class Function;
+}
+
+namespace opencuda::mend {
+
+// Around Preprocessor::Lex.
+
+/// The kind of the token in `destination`, if the parser is moving past it within a launch.
+/// Otherwise tok::unknown.
+clang::tok::TokenKind kindThatParserConsumes(const clang::Preprocessor &preprocessor,
+                                             const clang::Token &destination);
+/// If `next` opens a braced list that is an argument of a launch, puts its type before it.
+void nameTypeOfBracedList(clang::Preprocessor &preprocessor, clang::tok::TokenKind consumed,
+                          clang::Token &next);
+
+// Before a declaration gets its attributes.
+
+void applySparingPragma(const clang::Decl &declaration);
+void makeSharedLocalStatic(clang::Decl &declaration, const clang::Declarator &declarator);
+
+// Before Sema reports something.
+
+bool isNeedlessWarning(const clang::Sema &sema, unsigned id);
+
+// Around the generation of a function's body.
+
+/// False if `source` needs no stand-in, so that Clang must generate its body.
+bool generateStandIn(const clang::FunctionDecl &source, llvm::Function &generated);
+void applyFunctionQualifiers(const clang::FunctionDecl &source, llvm::Function &generated);
+
+} // namespace opencuda::mend
