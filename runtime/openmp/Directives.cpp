@@ -7,6 +7,7 @@
 
 #include "runtime/openmp/Binding.h"
 #include "runtime/openmp/Construct.h"
+#include "runtime/openmp/Firstprivate.h"
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
 #include "runtime/openmp/MapPlan.h"
@@ -57,7 +58,8 @@ public:
   void update(const MapList &maps) const { copy(piecesToUpdate(maps)); }
 
   bool run(std::int32_t teams, std::int32_t threads, void *region, KernelArguments arguments) {
-    const MapPlan plan = planMaps(arguments.maps(), MapPhase::WholeRegion);
+    MapPlan plan = planMaps(arguments.maps(), MapPhase::WholeRegion);
+    const std::vector<char> padded = padFirstprivateItems(plan.items);
     copy(plan.refreshed);
     MapArrays arrays(plan.items);
     arguments.setMaps(arrays.maps());

@@ -131,7 +131,7 @@ bool isRefused(const Region &region, const Variable &variable, int level) {
   bool hasConstructInside = level + 1 < region.depth() || variable.wrapper == Variable::Task;
   if (sharing <= Shared)
     return false;
-  if (isMember && variable.isDeviceAddress)
+  if (isMember && variable.isDeviceAddress && level == 0)
     return true;
   if (sharing == Reduction)
     return (directive.leaves.front() == TeamsLoop && (isMember || level == region.firstOrphan)) ||

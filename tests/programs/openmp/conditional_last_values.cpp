@@ -75,6 +75,38 @@ static void whileOthersLag() {
   CHECK_EQ(last, 999);
 }
 
+/// One thread has iterations 0, 2, 4 and 6, and the other the rest.
+static void inInnerCode(bool onDevice) {
+  int inLambda = 0, inTask = 0, inParallel = 0, inSection = 0;
+#pragma omp target parallel num_threads(2)                                                         \
+    map(inLambda, inTask, inParallel, inSection) if (target : onDevice)
+  {
+#pragma omp for schedule(static, 1) lastprivate(conditional : inLambda, inTask, inParallel)
+    for (int i = 0; i < 8; ++i) {
+      [&](auto limit) {
+        if (i < limit)
+          inLambda = i;
+      }(5);
+#pragma omp task shared(inTask)
+      if (i == 1 || i == 2)
+        inTask = i;
+#pragma omp taskwait
+#pragma omp parallel num_threads(1)
+      if (i == 1 || i == 2)
+        inParallel = i;
+      if (i == 2)
+        continue;
+    }
+#pragma omp sections lastprivate(conditional : inSection)
+    {
+      [&] { inSection = 1; }();
+#pragma omp section
+      ;
+    }
+  }
+  CHECK(inLambda == 4 && inTask == 2 && inParallel == 2 && inSection == 1);
+}
+
 int main() {
   requireDevice();
   for (bool onDevice : {true, false})
@@ -84,5 +116,7 @@ int main() {
     }
   inEachTeamAndThread();
   whileOthersLag();
+  inInnerCode(true);
+  inInnerCode(false);
   CHECK(lastSection(true) == 2 && lastSection(false) == 1);
 }

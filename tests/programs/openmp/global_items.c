@@ -109,6 +109,66 @@ static void sharedItems(void) {
   CHECK_EQ(resident, 2);
 }
 
+static int counted = 1, *pointer;
+
+#pragma omp declare target
+int latest, tallies[2] = {1, 1};
+#pragma omp end declare target
+
+static void inTasks(void) {
+  int cell = 0;
+  pointer = &cell;
+#pragma omp target parallel num_threads(4) map(counted, pointer[0 : 1])
+  {
+#pragma omp task shared(counted)
+#pragma omp atomic
+    counted += 2;
+#pragma omp task
+    __atomic_fetch_add(pointer, 1, __ATOMIC_RELAXED);
+  }
+  CHECK_EQ(counted, 9);
+  CHECK_EQ(cell, 4);
+}
+
+static void inInnerConstructs(void) {
+  int sums[3];
+#pragma omp target parallel map(sums)
+#pragma omp loop private(counted)
+  for (int i = 0; i < 3; ++i) {
+    counted = i;
+#pragma omp loop bind(thread) reduction(+ : counted)
+    for (int j = 0; j < 4; ++j)
+      counted += j;
+    sums[i] = counted;
+  }
+  CHECK_EQ(sums[2], 8);
+
+#pragma omp target teams num_teams(2)
+#pragma omp distribute parallel for lastprivate(latest, last)
+  for (int i = 0; i < 70; ++i)
+    latest = last = i;
+#pragma omp target teams distribute parallel for reduction(* : tallies[1 : 1]) num_teams(2)
+  for (int i = 0; i < 2; ++i) {
+#pragma omp atomic
+    tallies[1] += 2;
+  }
+#pragma omp target update from(latest, tallies)
+  CHECK_EQ(latest, 69);
+  CHECK_EQ(last, 69);
+  CHECK_EQ(tallies[1], 9);
+}
+
+static void sharedHolder(void) {
+  int cell = 0;
+  struct {
+    int before, *cells;
+  } holder = {0, &cell};
+#pragma omp target parallel num_threads(1) shared(holder) map(holder.cells[0 : 1])                 \
+    defaultmap(firstprivate : aggregate)
+  holder.cells[0] = 3;
+  CHECK_EQ(cell, 3);
+}
+
 int main(void) {
   requireDevice();
   linkedVariables();
@@ -117,4 +177,7 @@ int main(void) {
   copyOfDeclared();
   smallComplex();
   sharedItems();
+  inTasks();
+  inInnerConstructs();
+  sharedHolder();
 }

@@ -63,6 +63,76 @@ template <int count> static void addToTotal() {
 #pragma omp target update from(total)
 }
 
+struct Resident {
+  int value = 1, steps = 0;
+
+  void inGenericLambda() {
+// clang-tidy crashes on these too.
+#ifndef __clang_analyzer__
+    [&](auto) {
+#pragma omp target data map(value) use_device_addr(value)
+#pragma omp target has_device_addr(value)
+#pragma omp parallel for shared(value) num_threads(1)
+      for (int i = 0; i < 3; ++i) {
+#pragma omp task firstprivate(value)
+        value = 0;
+#pragma omp simd reduction(+ : value)
+        for (int j = 0; j < 2; ++j)
+          value += 2;
+      }
+#pragma omp target parallel map(steps) num_threads(3)
+#pragma omp for linear(steps : 3)
+      for (int i = 0; i < 5; ++i)
+        steps += 3;
+    }(0);
+#endif
+  }
+};
+
+static int lowBitsOf(const void *address) {
+  const volatile auto number = reinterpret_cast<unsigned long>(address);
+  return int(number % 64);
+}
+
+struct Mixed {
+  char bytes[80];
+  alignas(64) int strict;
+
+  void checkAlignment() {
+    int direct = -1, present = -1;
+#pragma omp target map(bytes[20 : 4], strict, direct)
+    direct = lowBitsOf(&strict);
+#pragma omp target data map(bytes[36 : 4], strict)
+#pragma omp target map(present)
+    present = lowBitsOf(&strict);
+    CHECK(direct == 0 && present == 0);
+  }
+};
+
+/// Whatever the order of the items, one that needs alignment follows one of an odd size.
+static void firstprivateItems(__int128 &wide) {
+  struct alignas(64) Strict {
+    long value;
+  };
+  alignas(16) char odd[13] = {1}, odder[7] = {2};
+  struct alignas(16) {
+    long before = 0, values[1] = {3};
+  } holder;
+  long (&values)[1] = holder.values;
+  const Strict strict = {odd[0] + 3};
+  long sum = 0;
+#pragma omp target firstprivate(odd, values, odder, strict, wide) map(sum)
+  {
+    sum = odd[0];
+    sum += values[0];
+    sum += odder[0];
+    sum += strict.value + lowBitsOf(&strict);
+#pragma omp parallel num_threads(1) firstprivate(wide)
+    sum += long(wide >> 64);
+  }
+  CHECK_EQ(sum, 15);
+}
+
 int main() {
   requireDevice();
   Counter counter;
@@ -83,4 +153,11 @@ int main() {
   addToTotal<300>();
   addToTotal<5>();
   CHECK_EQ(total, 611);
+
+  Resident resident;
+  resident.inGenericLambda();
+  CHECK(resident.value == 13 && resident.steps == 15);
+  Mixed().checkAlignment();
+  __int128 wide = __int128{5} << 64;
+  firstprivateItems(wide);
 }

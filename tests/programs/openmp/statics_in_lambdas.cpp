@@ -16,6 +16,7 @@ template <typename T> static void deviceAddress() {
 static void reductionInNestedLambda() {
   static int sum = 1;
   [=]() mutable {
+#pragma omp parallel num_threads(1)
     [=]() mutable {
 #pragma omp parallel for reduction(+ : sum) num_threads(2)
       for (int i = 0; i < 4; ++i)
@@ -25,8 +26,52 @@ static void reductionInNestedLambda() {
   CHECK_EQ(sum, 7);
 }
 
+static void lambdaInRegion() {
+  static int count = 1;
+#pragma omp target map(count)
+  [=]() mutable { ++count; }();
+  CHECK_EQ(count, 2);
+}
+
+static int total = 1;
+
+template <typename T> static void inGenericLambda() {
+  static T cells[2];
+  int prefixes[4];
+  [&](auto) {
+#pragma omp target data map(cells, total) use_device_addr(cells, total)
+#pragma omp target has_device_addr(cells, total)
+    cells[1] = ++total;
+// clang-tidy is Clang without our mends, which refuses a scan in a template.
+#ifndef __clang_analyzer__
+#pragma omp parallel for reduction(inscan, + : total) num_threads(2)
+    for (int i = 0; i < 4; ++i) {
+      total += i;
+#pragma omp scan inclusive(total)
+      prefixes[i] = total;
+    }
+#endif
+  }(0);
+  CHECK_EQ(cells[1], 2);
+  CHECK_EQ(prefixes[2], 5);
+}
+
+static void withNoCaptures() {
+  static int sum = 1;
+  total = 1;
+  [] {
+#pragma omp parallel for reduction(+ : sum, total) num_threads(2)
+    for (int i = 0; i < 4; ++i)
+      sum += i, total += i;
+  }();
+  CHECK(sum == 7 && total == 7);
+}
+
 int main() {
   requireDevice();
   deviceAddress<int>();
   reductionInNestedLambda();
+  lambdaInRegion();
+  inGenericLambda<int>();
+  withNoCaptures();
 }

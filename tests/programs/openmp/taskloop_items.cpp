@@ -60,6 +60,15 @@ struct Members {
     for (int i = 0; i < 5; ++i)
       plain = i;
   }
+
+  Pair pair = {2, 3};
+
+  void reduceInRegion() {
+#pragma omp target map(tofrom : plain, pair)
+#pragma omp taskloop reduction(+ : plain) firstprivate(pair)
+    for (int i = 0; i < 5; ++i)
+      plain += pair.second;
+  }
 };
 
 static void check(bool onDevice) {
@@ -90,4 +99,6 @@ int main() {
   Members members;
   members.assignInRegion();
   CHECK_EQ(members.plain, 4);
+  members.reduceInRegion();
+  CHECK_EQ(members.plain, 19);
 }

@@ -30,10 +30,8 @@ REPLACE_IN_CLANG(endCapturedRegion, &Sema::ActOnCapturedRegionEnd,
 
 void startCapturedRegion(Sema &sema, SourceLocation location, Scope *scope, CapturedRegionKind kind,
                          Parameters parameters, unsigned level) {
-  if (const Directive *directive = directiveInContext(sema)) {
-    hideCopiedDeclarations(*directive);
+  if (const Directive *directive = directiveInContext(sema))
     hideReducedMembers(*directive);
-  }
   startCapturedRegionInClang(sema, location, scope, kind, parameters, level);
 }
 
@@ -41,10 +39,8 @@ StmtResult endCapturedRegion(Sema &sema, Stmt *body) {
   captureCopiedArrays(body);
   StmtResult region = endCapturedRegionInClang(sema, body);
   if (Directive *directive = directiveInContext(sema)) {
-    restoreDeclarations(*directive);
     refuseNestedMembers(*directive, body);
     mapSharedItems(*directive);
-    refuseVariableLastValues(*directive);
   }
   const Directive *closed = directiveInContext(sema);
   if (const Directive *outer = closed ? closed->parent : currentDirective();

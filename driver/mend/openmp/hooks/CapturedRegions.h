@@ -6,15 +6,12 @@
 namespace opencuda::mend {
 
 // Before the body:
-void hideCopiedDeclarations(const Directive &directive);
 void hideReducedMembers(const Directive &directive);
 // Before each captured region ends:
 void captureCopiedArrays(const clang::Stmt *code);
 // After the body:
-void restoreDeclarations(const Directive &directive);
 void refuseNestedMembers(const Directive &directive, const clang::Stmt *body);
 void mapSharedItems(Directive &directive);
-void refuseVariableLastValues(const Directive &directive);
 // After each captured region that is inside one of `outer`:
 void captureLengthsOf(const clang::CapturedStmt &inner, const Directive &outer);
 

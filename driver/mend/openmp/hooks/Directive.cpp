@@ -3,6 +3,7 @@
 #include "driver/mend/openmp/hooks/Directive.h"
 
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/VariableItems.h"
 
 #include <clang/AST/ExprOpenMP.h>
 #include <clang/Basic/SourceManager.h>
@@ -67,6 +68,11 @@ Directive *currentDirective() {
                  last.sema.SemaRef.CurContext->getNonClosureAncestor()
              ? &last
              : nullptr;
+}
+
+bool isInTarget(const Directive *directive) {
+  return directive &&
+         (isOpenMPTargetExecutionDirective(directive->kind) || isInTarget(directive->parent));
 }
 
 bool contains(const Stmt *code, llvm::function_ref<bool(const Stmt &)> test) {
@@ -139,7 +145,7 @@ OMPClause *makeListClause(SemaOpenMP &sema, OpenMPClauseKind kind, ArrayRef<Expr
   using enum llvm::omp::Clause;
   return noted(llvm::is_contained({OMPC_reduction, OMPC_firstprivate, OMPC_lastprivate}, kind)
                    ? withItemsShared(items, make)
-                   : make());
+                   : withFixedLengths(kind, items, make));
 }
 
 OMPClause *makeLastprivate(SemaOpenMP &sema, ArrayRef<Expr *> items,
@@ -166,13 +172,16 @@ OMPClause *makeMap(SemaOpenMP &sema, Expr *iterator, ArrayRef<OpenMPMapModifierK
 }
 
 void startBody(SemaOpenMP &sema, OpenMPDirectiveKind kind, Scope *scope) {
+  hideCopiedDeclarations(open.back());
   mapLastValues(open.back());
   if (!openLoopInTeams(open.back(), scope))
     startBodyInClang(sema, kind, scope);
 }
 
 StmtResult endBody(SemaOpenMP &sema, StmtResult body, ArrayRef<OMPClause *> clauses) {
-  return endBodyInClang(sema, body, withAdded(clauses));
+  const StmtResult region = endBodyInClang(sema, body, withAdded(clauses));
+  restoreDeclarations(open.back());
+  return region;
 }
 
 StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
@@ -194,6 +203,8 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
     refuseSegmentVariables(*made);
     mapNamedCaptures(directive, *made);
     shareCopiesOfTarget(directive, *made);
+    passCopiesOfTeam(*made);
+    trackInnerAssignments(directive, *made);
   }
   captureForInnerLambdas(directive, result.get());
   return declareStandIns(directive, result.get());

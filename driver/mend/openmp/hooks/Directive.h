@@ -45,6 +45,9 @@ const clang::ValueDecl *variableOf(const clang::Expr *item);
 /// The innermost directive that is being parsed in the current function, or null.
 Directive *currentDirective();
 
+/// Whether the directive, which may be null, is a target construct or inside one.
+bool isInTarget(const Directive *directive);
+
 /// Whether `test` holds for `code` or anything in it, the bodies of directives included.
 bool contains(const clang::Stmt *code, llvm::function_ref<bool(const clang::Stmt &)> test);
 
@@ -56,10 +59,12 @@ void standInForBindings(Directive &directive, clang::Scope &scope);
 // Around the making of a reduction clause:
 clang::OMPClause *withItemsShared(llvm::ArrayRef<clang::Expr *> items,
                                   llvm::function_ref<clang::OMPClause *()> makeClause);
-// Before the body. The second returns whether it has opened the body's captured region itself.
+// Before the body. The last returns whether it has opened the body's captured region itself.
+void hideCopiedDeclarations(const Directive &directive);
 void mapLastValues(Directive &directive);
 bool openLoopInTeams(Directive &directive, clang::Scope *scope);
 // After the body:
+void restoreDeclarations(const Directive &directive);
 void copyBoundsOfSections(Directive &directive, const clang::Stmt *body);
 void keepChunksInOrder(Directive &directive);
 void refuseUntrackedAssignments(const Directive &directive);
@@ -69,6 +74,8 @@ clang::StmtResult makeTeamsLoop(Directive &directive, clang::Stmt *body, clang::
 void refuseSegmentVariables(const clang::OMPExecutableDirective &made);
 void mapNamedCaptures(const Directive &directive, clang::OMPExecutableDirective &made);
 void shareCopiesOfTarget(Directive &directive, clang::OMPExecutableDirective &made);
+void passCopiesOfTeam(clang::OMPExecutableDirective &made);
+void trackInnerAssignments(const Directive &directive, clang::OMPExecutableDirective &made);
 void captureForInnerLambdas(Directive &directive, const clang::Stmt *made);
 clang::Stmt *declareStandIns(Directive &directive, clang::Stmt *made);
 

@@ -14,6 +14,10 @@ Expr *Expressions::sizeOf(QualType type) const {
                                                 context.getSizeType(), location, location);
 }
 
+Expr *Expressions::elementsOf(QualType array) const {
+  return arithmetic(sizeOf(array), BO_Div, sizeOf(context.getBaseElementType(array)));
+}
+
 Expr *Expressions::asLong(Expr *integer) const {
   return convert(valueOf(integer), context.LongTy, CK_IntegralCast);
 }
@@ -27,7 +31,13 @@ Expr *Expressions::arithmetic(Expr *left, BinaryOperatorKind operation, Expr *ri
 Expr *Expressions::nameOf(ValueDecl *variable) const {
   return DeclRefExpr::Create(context, {}, {}, variable,
                              /*RefersToEnclosingVariableOrCapture=*/false, location,
-                             variable->getType(), VK_LValue);
+                             variable->getType().getNonReferenceType(), VK_LValue);
+}
+
+Expr *Expressions::nameOfCaptured(ValueDecl *variable) const {
+  auto *name = cast<DeclRefExpr>(nameOf(variable));
+  name->DeclRefExprBits.RefersToEnclosingVariableOrCapture = true;
+  return name;
 }
 
 Expr *Expressions::valueOf(Expr *operand) const {
@@ -39,6 +49,10 @@ Expr *Expressions::valueOf(Expr *operand) const {
 Expr *Expressions::addressOf(Expr *place) const {
   return UnaryOperator::Create(context, place, UO_AddrOf, context.getPointerType(place->getType()),
                                VK_PRValue, OK_Ordinary, location, /*CanOverflow=*/false, {});
+}
+
+Expr *Expressions::addressAs(QualType type, Expr *place) const {
+  return convert(addressOf(place), context.getPointerType(type), CK_BitCast);
 }
 
 Expr *Expressions::subscript(Expr *arrayOrPointer, Expr *index) const {
@@ -67,6 +81,33 @@ Expr *Expressions::defaultLength(ArraySectionExpr &section) const {
     length =
         arithmetic(arithmetic(length, BO_Add, arithmetic(step, BO_Sub, number(1))), BO_Div, step);
   return length;
+}
+
+VarDecl *Expressions::variable(DeclContext *owner, Expr *value) const {
+  auto *made = VarDecl::Create(context, owner, location, location, nullptr, value->getType(),
+                               nullptr, SC_None);
+  made->setImplicit();
+  made->setInit(value);
+  made->markUsed(context);
+  return made;
+}
+
+Stmt *Expressions::declaration(Decl *variable) const {
+  return new (context) DeclStmt(DeclGroupRef(variable), location, location);
+}
+
+Expr *Expressions::assignment(Expr *place, Expr *value) const {
+  return BinaryOperator::Create(context, place, valueOf(value), BO_Assign, place->getType(),
+                                VK_PRValue, OK_Ordinary, location, {});
+}
+
+Stmt *Expressions::onlyIf(Expr *condition, Stmt *statement) const {
+  return IfStmt::Create(context, location, IfStatementKind::Ordinary, nullptr, nullptr, condition,
+                        location, location, statement);
+}
+
+Stmt *Expressions::block(ArrayRef<Stmt *> statements) const {
+  return CompoundStmt::Create(context, statements, {}, location, location);
 }
 
 Expr *Expressions::convert(Expr *operand, QualType type, CastKind kind) const {

@@ -22,10 +22,8 @@ OMPLastprivateClause *createLastprivate(const ASTContext &context, SourceLocatio
                                         SourceLocation modifierLocation, SourceLocation colon,
                                         Stmt *before, Expr *after) {
   llvm::SmallVector<Expr *> copies(assignments);
-  for (auto [item, source, destination, copy] : llvm::zip(items, sources, destinations, copies)) {
-    deferMember(*item);
+  for (auto [item, source, destination, copy] : llvm::zip(items, sources, destinations, copies))
     copy = assignEveryElement(*item, source, destination, copy);
-  }
   return createLastprivateInClang(context, start, open, end, items, sources, destinations, copies,
                                   modifier, modifierLocation, colon, before, after);
 }

@@ -5,9 +5,6 @@
 
 namespace opencuda::mend {
 
-/// Has Clang leave a data member to the instance of the template that it is in.
-void deferMember(clang::Expr &item);
-
 /// The expression that copies the last value. `assignment` copies `source` to `destination`, which
 /// for an array stand for its first elements.
 clang::Expr *assignEveryElement(const clang::Expr &item, clang::Expr *source,

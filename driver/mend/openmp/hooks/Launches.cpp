@@ -75,6 +75,7 @@ llvm::Error generateEntries(OpenMPIRBuilder &builder, OpenMPIRBuilder::InsertPoi
                             OpenMPIRBuilder::CustomMapperCallbackTy mapper, bool isStrided,
                             bool isForEnd,
                             llvm::function_ref<void(unsigned, llvm::Value *)> noteAddress) {
+  alignBlocksOfMembers(builder, code, entries);
   if (!launched)
     return generateEntriesInClang(builder, allocas, code, info, arguments, entries, mapper,
                                   isStrided, isForEnd, noteAddress);

@@ -32,6 +32,9 @@ struct Launch {
 };
 
 // The mends' steps, in the order in which Launches.cpp calls them.
+/// For data constructs too.
+void alignBlocksOfMembers(llvm::OpenMPIRBuilder &openmp, llvm::OpenMPIRBuilder::InsertPointTy code,
+                          MapEntries &entries);
 void passLinkedVariables(const clang::OMPExecutableDirective &target, llvm::Module &module,
                          MapEntries &entries);
 void applyDefaultsToSharedItems(const clang::OMPExecutableDirective &target, MapEntries &entries);

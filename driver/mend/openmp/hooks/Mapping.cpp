@@ -119,6 +119,13 @@ void setClauses(const ASTContext &context, const OMPExecutableDirective &directi
   DirectiveStorage::setClauses(context, const_cast<OMPExecutableDirective &>(directive), clauses);
 }
 
+void removeClauses(const OMPExecutableDirective &directive, OpenMPClauseKind kind) {
+  llvm::SmallVector<OMPClause *> kept(directive.clauses());
+  llvm::erase_if(kept, [&](const OMPClause *clause) { return clause->getClauseKind() == kind; });
+  setClauses(directive.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext(), directive,
+             kept);
+}
+
 ValueDecl *variableOfItsOwn(ASTContext &context, SourceLocation location) {
   return ImplicitParamDecl::Create(context, context.getTranslationUnitDecl(), location,
                                    &context.Idents.get("item"), context.CharTy,

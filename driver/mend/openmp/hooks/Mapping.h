@@ -35,6 +35,8 @@ makeMapClause(const clang::ASTContext &context, const MapItems &map,
 void setClauses(const clang::ASTContext &context, const clang::OMPExecutableDirective &directive,
                 llvm::ArrayRef<clang::OMPClause *> clauses);
 
+void removeClauses(const clang::OMPExecutableDirective &directive, clang::OpenMPClauseKind kind);
+
 /// The generator keeps items of different variables in order, and does not look into an item that
 /// is all of its variable. So an item of ours gets a variable of its own, which is never emitted.
 clang::ValueDecl *variableOfItsOwn(clang::ASTContext &context, clang::SourceLocation location);
@@ -66,6 +68,7 @@ void isolateUpdatedItem();
 void endIsolation();
 // As Sema decides whether to capture a variable:
 bool mustCaptureReference(const clang::ValueDecl *variable);
+bool mustCaptureInTask(const clang::ValueDecl *declaration);
 // Before the host's code for a target region is generated:
 void mapBasePointers(const clang::OMPExecutableDirective &target);
 void mapInReductions(const clang::OMPExecutableDirective &directive);

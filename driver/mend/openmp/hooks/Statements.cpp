@@ -1,4 +1,4 @@
-// Follows the code generator through the directives that have no parallel region of their own.
+// Follows the code generator through the directives whose body is not a parallel region.
 #include "driver/mend/openmp/hooks/Statements.h"
 
 #include "driver/mend/Mend.h"
@@ -7,6 +7,18 @@ namespace opencuda::mend {
 
 using Generate = void (*)(FunctionGenerator &, const clang::OMPExecutableDirective &);
 
+static void follow(FunctionGenerator &function, const clang::OMPExecutableDirective &directive,
+                   Generate generate) {
+  declareCapturedMembers(function, directive);
+  withPrivateGlobals(directive, [&] {
+    withVariableTaskItems(directive, [&] {
+      withVariableBroadcasts(function, directive, [&] {
+        withLoopMarked(function, directive, [&] { generate(function, directive); });
+      });
+    });
+  });
+}
+
 /// The numbers are the lengths of the two names in the mangled symbol.
 #define FOLLOW(Kind, functionLength, classLength)                                                  \
   REPLACE_IN_CLANG(generate##Kind, Generate(),                                                     \
@@ -14,12 +26,16 @@ using Generate = void (*)(FunctionGenerator &, const clang::OMPExecutableDirecti
                    "DirectiveERKNS_" #classLength "OMP" #Kind "DirectiveE");                       \
   void generate##Kind(FunctionGenerator &function,                                                 \
                       const clang::OMPExecutableDirective &directive) {                            \
-    declareLastMembers(function, directive);                                                       \
-    withPrivateGlobals(directive, [&] { generate##Kind##InClang(function, directive); });          \
+    follow(function, directive, generate##Kind##InClang);                                          \
   }
 
 FOLLOW(Distribute, 26, 22)
+FOLLOW(DistributeSimd, 30, 26)
 FOLLOW(For, 19, 15)
+FOLLOW(ForSimd, 23, 19)
+FOLLOW(GenericLoop, 27, 23)
+FOLLOW(Scope, 21, 17)
+FOLLOW(Simd, 20, 16)
 FOLLOW(Sections, 24, 20)
 FOLLOW(Single, 22, 18)
 FOLLOW(Task, 20, 16)
@@ -29,5 +45,9 @@ FOLLOW(MaskedTaskLoop, 30, 26)
 FOLLOW(MaskedTaskLoopSimd, 34, 30)
 FOLLOW(MasterTaskLoop, 30, 26)
 FOLLOW(MasterTaskLoopSimd, 34, 30)
+FOLLOW(ParallelMaskedTaskLoop, 38, 34)
+FOLLOW(ParallelMaskedTaskLoopSimd, 42, 38)
+FOLLOW(ParallelMasterTaskLoop, 38, 34)
+FOLLOW(ParallelMasterTaskLoopSimd, 42, 38)
 
 } // namespace opencuda::mend

@@ -2,12 +2,13 @@
 //   Under defaultmap, a region gets the host's address of a pointer that is in is_device_ptr, or
 //   whose section is in has_device_addr. It takes rows[0][:n] to say that `rows` is on the device.
 // Right: the region uses the item at the address that it already has. It reaches a member through a
-//   pointer of ours.
+//   variable of ours.
 // Test: tests/programs/openmp/host_device_addresses.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/Expressions.h"
 #include "driver/mend/openmp/hooks/Mapping.h"
+#include "driver/mend/openmp/hooks/Statements.h"
 
 #include <clang/AST/DeclOpenMP.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -21,23 +22,19 @@ using namespace clang;
 
 extern const Mend hasDeviceAddr = {};
 
-void generateVariable(FunctionGenerator &, const VarDecl &) asm(
-    "_ZN5clang7CodeGen15CodeGenFunction11EmitVarDeclERKNS_7VarDeclE");
-
 namespace {
 
 using Components = OMPClauseMappableExprCommon::MappableExprComponentList;
 
-/// Our pointer, which is declared just before its directive's region.
+/// Our variable, which is declared just before its directive's region. For a section of a pointer
+/// it is a copy of the member, and otherwise a reference to it.
 struct Carrier {
   const ValueDecl *member;
-  VarDecl *pointer;
-  /// For a section of a member that is a pointer. Otherwise it points at the member.
-  bool isCopy;
+  VarDecl *variable;
 
   /// The directive's region, if `context` is inside it.
   const DeclContext *regionAround(const DeclContext *context) const {
-    const Decl *next = pointer;
+    const Decl *next = variable;
     while (next && !isa<CapturedDecl>(next))
       next = next->getNextDeclInContext();
     const auto *region = cast_or_null<CapturedDecl>(next);
@@ -48,7 +45,7 @@ struct Carrier {
 thread_local std::vector<Carrier> carriers;
 
 const Carrier *carrierOf(const ValueDecl *variable) {
-  const auto found = llvm::find_if(carriers, [&](auto &each) { return each.pointer == variable; });
+  const auto found = llvm::find_if(carriers, [&](auto &each) { return each.variable == variable; });
   return found == carriers.end() ? nullptr : &*found;
 }
 
@@ -71,17 +68,23 @@ Expr *declareCarrier(const FieldDecl *member, Expr *place) {
   const SourceLocation location = place->getExprLoc();
   const Expressions make(context, location);
   const bool isCopy = place->getType()->isPointerType() && hasSection(place);
-  Expr *address = isCopy ? make.valueOf(place) : make.addressOf(place);
-  auto *pointer = VarDecl::Create(context, lastMemberContext, location, location,
-                                  member->getIdentifier(), address->getType(), nullptr, SC_None);
-  pointer->setImplicit();
-  pointer->setInit(address);
-  pointer->markUsed(context);
-  lastMemberContext->addHiddenDecl(pointer);
+  auto *variable =
+      VarDecl::Create(context, lastMemberContext, location, location, member->getIdentifier(),
+                      isCopy ? place->getType().getUnqualifiedType()
+                             : context.getLValueReferenceType(place->getType()),
+                      nullptr, SC_None);
+  variable->setImplicit();
+  // A reduction would refuse a reference whose value it sees to be a private copy.
+  auto *hidden =
+      new (context) OpaqueValueExpr(location, place->getType(), VK_LValue, OK_Ordinary, place);
+  hidden->setIsUnique(true);
+  variable->setInit(isCopy ? make.valueOf(place) : hidden);
+  variable->markUsed(context);
+  lastMemberContext->addHiddenDecl(variable);
   if (carriers.empty())
     context.AddDeallocation([](void *) { carriers.clear(); }, nullptr);
-  carriers.push_back({member, pointer, isCopy});
-  return make.nameOf(pointer);
+  carriers.push_back({member, variable});
+  return make.nameOf(variable);
 }
 
 /// As rows[0][:n] does. The variable is then no part of the item, and is mapped as usual.
@@ -115,9 +118,6 @@ REPLACE_IN_CLANG(makeHasDeviceAddr, &OMPHasDeviceAddrClause::Create,
                  "11SmallVectorINS_27OMPClauseMappableExprCommon17MappableComponentELj8EEEEE");
 REPLACE_IN_CLANG(findPrivateCopy, &SemaOpenMP::isOpenMPCapturedDecl,
                  "_ZN5clang10SemaOpenMP20isOpenMPCapturedDeclEPNS_9ValueDeclEbj");
-REPLACE_IN_CLANG(namePrivateCopy, &SemaOpenMP::getOpenMPCapturedExpr,
-                 "_ZN5clang10SemaOpenMP21getOpenMPCapturedExprEPNS_7VarDeclENS_13ExprValueKindENS_"
-                 "14ExprObjectKindENS_14SourceLocationE");
 
 REPLACE_IN_CLANG(checkHasDeviceAddr, &SemaOpenMP::ActOnOpenMPHasDeviceAddrClause,
                  "_ZN5clang10SemaOpenMP30ActOnOpenMPHasDeviceAddrClauseEN4llvm8ArrayRefIPNS_"
@@ -146,6 +146,12 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
     const auto *member = dyn_cast<FieldDecl>(base);
     if (member && isa<DeclRefExpr>(item)) {
       item = declareCarrier(member, place);
+      if (!variableOf(item)->getType()->isReferenceType())
+        continue;
+      // Sema must know the reference as an item, or the region would capture its value.
+      currentDirective()->sema.ActOnOpenMPHasDeviceAddrClause(item, locations);
+      keptVariables.push_back(cast<DeclRefExpr>(item)->getDecl());
+      keptLists.emplace_back().emplace_back(item, keptVariables.back(), /*IsNonContiguous=*/false);
     } else if (!followsStoredPointer(item)) {
       keptVariables.push_back(variable);
       keptLists.push_back(components);
@@ -156,24 +162,15 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
 
 VarDecl *findPrivateCopy(SemaOpenMP &sema, ValueDecl *variable, bool checksScopes, unsigned stop) {
   VarDecl *copy = findPrivateCopyInClang(sema, variable, checksScopes, stop);
-  if (!copy && mustCaptureReference(variable))
+  if (!copy && (mustCaptureReference(variable) || mustCaptureInTask(variable)))
     return cast<VarDecl>(variable);
   if (isa<FieldDecl>(variable))
     lastMemberContext = sema.SemaRef.CurContext;
   for (const Carrier &carrier : carriers)
     if (carrier.member == variable)
       if (const DeclContext *region = carrier.regionAround(sema.SemaRef.CurContext))
-        return copy && region->Encloses(copy->getDeclContext()) ? copy : carrier.pointer;
+        return copy && region->Encloses(copy->getDeclContext()) ? copy : carrier.variable;
   return copy;
-}
-
-ExprResult namePrivateCopy(SemaOpenMP &sema, VarDecl *copy, ExprValueKind valueKind,
-                           ExprObjectKind objectKind, SourceLocation location) {
-  const Carrier *carrier = carrierOf(copy);
-  if (!carrier)
-    return namePrivateCopyInClang(sema, copy, valueKind, objectKind, location);
-  Expr *pointer = sema.SemaRef.BuildDeclRefExpr(copy, copy->getType(), VK_LValue, location);
-  return carrier->isCopy ? pointer : sema.SemaRef.CreateBuiltinUnaryOp(location, UO_Deref, pointer);
 }
 
 namespace {

@@ -8,6 +8,7 @@
 #include "driver/mend/ReportError.h"
 #include "driver/mend/openmp/hooks/Expressions.h"
 #include "driver/mend/openmp/hooks/Mapping.h"
+#include "driver/mend/openmp/hooks/Statements.h"
 
 #include <clang/AST/ExprOpenMP.h>
 
@@ -16,9 +17,6 @@ namespace opencuda::mend {
 using namespace clang;
 
 extern const Mend mapIterators = {};
-
-void generateStatement(FunctionGenerator &, const Stmt *, ArrayRef<const Attr *> = {}) asm(
-    "_ZN5clang7CodeGen15CodeGenFunction8EmitStmtEPKNS_4StmtEN4llvm8ArrayRefIPKNS_4AttrEEE");
 
 namespace {
 
@@ -29,18 +27,13 @@ using GenerateDataCall = void (*)(OpenMPGenerator &, FunctionGenerator &,
 Stmt *inLoops(const Expressions &make, OMPIteratorExpr &iterators, Stmt *body) {
   ASTContext &context = make.context;
   const SourceLocation location = make.location;
-  const auto block = [&](ArrayRef<Stmt *> statements) {
-    return CompoundStmt::Create(context, statements, {}, location, location);
-  };
-  const auto declare = [&](Decl *variable) {
-    return new (context) DeclStmt(DeclGroupRef(variable), location, location);
-  };
   for (const unsigned index : llvm::reverse(llvm::seq(iterators.numOfIterators()))) {
     const OMPIteratorHelperData &helper = iterators.getHelper(index);
     helper.CounterVD->setInit(new (context) ImplicitValueInitExpr(helper.CounterVD->getType()));
     Expr *hasMore = make.arithmetic(make.nameOf(helper.CounterVD), BO_LT, helper.Upper);
-    Stmt *step = block({declare(iterators.getIteratorDecl(index)), helper.Update, body});
-    body = new (context) ForStmt(context, declare(helper.CounterVD), hasMore, nullptr,
+    Stmt *step =
+        make.block({make.declaration(iterators.getIteratorDecl(index)), helper.Update, body});
+    body = new (context) ForStmt(context, make.declaration(helper.CounterVD), hasMore, nullptr,
                                  helper.CounterUpdate, step, location, location, location);
   }
   return body;

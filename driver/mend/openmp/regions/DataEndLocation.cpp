@@ -3,6 +3,7 @@
 // Right: the end has the location of the directive.
 // Test: tests/programs/openmp/data_in_lambdas.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Launches.h"
 
 #include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
 
@@ -32,8 +33,13 @@ Builder::InsertPointOrErrorTy createData(
     builder.Builder.SetCurrentDebugLocation(location.DL);
     return end;
   };
+  const auto alignedEntries = [&](Builder::InsertPointTy start) -> MapEntries & {
+    MapEntries &made = entries(start);
+    alignBlocksOfMembers(builder, builder.Builder.saveIP(), made);
+    return made;
+  };
   return createDataInClang(
-      builder, location, allocas, code, device, condition, info, entries, mapper, routine,
+      builder, location, allocas, code, device, condition, info, alignedEntries, mapper, routine,
       body && dataEndLocation.isOn() ? bodyThenLocation : body, noteAddress, source);
 }
 

@@ -4,6 +4,7 @@
 // Test: tests/programs/openmp/deferred_copies.cpp
 #include "driver/mend/Generators.h"
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Statements.h"
 
 #include <clang/AST/StmtOpenMP.h>
 #include <llvm/Frontend/OpenMP/OMPIRBuilder.h>
@@ -105,7 +106,8 @@ REPLACE_IN_CLANG(generateKernelCall, &OpenMPIRBuilder::emitKernelLaunch,
 void generateTargetTask(FunctionGenerator &function, const OMPExecutableDirective &directive,
                         const RegionBody &body, TaskArrays &arrays) {
   const llvm::SaveAndRestore outer(deferred, &directive);
-  generateTargetTaskInClang(function, directive, body, arrays);
+  withItemsThatFitTask(directive,
+                       [&] { generateTargetTaskInClang(function, directive, body, arrays); });
 }
 
 OpenMPIRBuilder::InsertPointOrErrorTy

@@ -2,22 +2,17 @@
 //   serial code of `teams`, libomp counts the threads that wait for a parallel region among those,
 //   so most iterations are left out and the closing barrier never ends.
 // Right: that code's thread is a team of its own (OpenMP 5.2, section 11.7.1). Each thread notes
-// the
-//   nesting level at which it runs such code, and a loop at that level gets a serialised region.
+//   the nesting level at which it runs such code, and a loop at that level gets a serial region.
 // Test: tests/programs/openmp/host_fallback_team.c
 #include "driver/mend/Generators.h"
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/HostCalls.h"
+#include "driver/mend/openmp/hooks/Statements.h"
 #include "driver/mend/openmp/regions/RuntimeCall.h"
 
 #include <clang/AST/StmtOpenMP.h>
 
 namespace opencuda::mend {
-
-void generateStatement(FunctionGenerator &, const clang::Stmt *,
-                       llvm::ArrayRef<const clang::Attr *> =
-                           {}) asm("_ZN5clang7CodeGen15CodeGenFunction8EmitStmtEPKNS_"
-                                   "4StmtEN4llvm8ArrayRefIPKNS_4AttrEEE");
 
 namespace {
 
@@ -85,25 +80,20 @@ void isolateLoops(Module &module) {
   }
 }
 
-using GenerateLoop = void (*)(FunctionGenerator &, const clang::OMPGenericLoopDirective &);
-
 } // namespace
 
 extern const Mend loopsOfHostTeams = {.finish = isolateLoops};
 
-REPLACE_IN_CLANG(generateLoop, GenerateLoop(),
-                 "_ZN5clang7CodeGen15CodeGenFunction27EmitOMPGenericLoopDirectiveERKNS_"
-                 "23OMPGenericLoopDirectiveE");
-
-void generateLoop(FunctionGenerator &function, const clang::OMPGenericLoopDirective &loop) {
+void withLoopMarked(FunctionGenerator &function, const clang::OMPExecutableDirective &loop,
+                    llvm::function_ref<void()> generate) {
   clang::ASTContext &context = loop.getInnermostCapturedStmt()->getCapturedDecl()->getASTContext();
   const auto *bind = loop.getSingleClause<clang::OMPBindClause>();
   if (!bind || bind->getBindKind() != clang::OMPC_BIND_parallel ||
       context.getLangOpts().OpenMPIsTargetDevice || !loopsOfHostTeams.isOn())
-    return generateLoopInClang(function, loop);
+    return generate();
   const unsigned number = loopCount++;
   generateStatement(function, callRuntime(context, startMark(number), loop.getBeginLoc()));
-  generateLoopInClang(function, loop);
+  generate();
   generateStatement(function, callRuntime(context, endMark(number), loop.getBeginLoc()));
 }
 

@@ -49,11 +49,6 @@ const Variables &copiesOf(const Directive &directive) {
   return variables;
 }
 
-bool isInTarget(const Directive *directive) {
-  return directive &&
-         (isOpenMPTargetExecutionDirective(directive->kind) || isInTarget(directive->parent));
-}
-
 } // namespace
 
 extern const Mend copiesOfDeclared = {.watch = forgetEarlierParse};

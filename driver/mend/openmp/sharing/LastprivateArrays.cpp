@@ -4,6 +4,7 @@
 // Test: tests/programs/openmp/member_items.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/Expressions.h"
 #include "driver/mend/openmp/hooks/LastprivateClause.h"
 
 #include <clang/Sema/Sema.h>
@@ -21,8 +22,10 @@ Expr *assignEveryElement(const Expr &item, Expr *source, Expr *destination, Expr
     return assignment;
   Sema &sema = currentDirective()->sema.SemaRef;
   ASTContext &context = sema.getASTContext();
-  const ConstantArrayType *array = context.getAsConstantArrayType(item.getType());
-  if (!array || sema.CurContext->isDependentContext())
+  const QualType array = item.getType();
+  // VariableTaskItems.cpp copies those of a taskloop itself.
+  if (!array->isArrayType() || sema.CurContext->isDependentContext() ||
+      (array->isVariableArrayType() && isOpenMPTaskingDirective(currentDirective()->kind)))
     return assignment;
 
   const SourceLocation at = item.getExprLoc();
@@ -49,7 +52,7 @@ Expr *assignEveryElement(const Expr &item, Expr *source, Expr *destination, Expr
       /*DiscardedValue=*/true);
   if (!step.isUsable())
     return assignment;
-  Expr *count = number(context.getConstantArrayElementCount(array));
+  Expr *count = Expressions(context, at).elementsOf(array);
   Stmt *loop = new (context)
       ForStmt(context, new (context) DeclStmt(DeclGroupRef(counter), at, at),
               sema.CreateBuiltinBinOp(at, BO_LT, index(), count).get(), nullptr,

@@ -1,6 +1,7 @@
 // Clang: passes small scalars to a region by value, also where that cannot work. A `float _Complex`
 //   or a reference to a pointer gives invalid code for a GPU's parallel region. A `declare target`
-//   variable that a clause names is parted from its copy on the device.
+//   variable that a clause names is parted from its copy on the device. Of a reference to a scalar
+//   of 16 bytes, only half is passed.
 // Right: these are passed by reference, as larger types are.
 // Test: tests/programs/openmp/global_items.c
 #include "driver/mend/Mend.h"
@@ -30,10 +31,14 @@ REPLACE_IN_CLANG(isCapturedByReference, &SemaOpenMP::isOpenMPCapturedByRef,
 bool isCapturedByReference(const SemaOpenMP &sema, const ValueDecl *variable, unsigned level,
                            unsigned captureLevel) {
   const QualType type = variable->getType().getNonReferenceType();
+  const ASTContext &context = variable->getASTContext();
+  const bool isWide = type->isScalarType() && !type->isDependentType() &&
+                      !type->isIncompleteType() &&
+                      context.getTypeSize(type) > context.getTypeSize(context.VoidPtrTy);
   const bool needsReference =
       type->isPointerType()
           ? variable->getType()->isReferenceType() && isParallelRegion(level, captureLevel)
-          : type->isAnyComplexType() || isDeclaredForTarget(variable);
+          : isWide || type->isAnyComplexType() || isDeclaredForTarget(variable);
   return isCapturedByReferenceInClang(sema, variable, level, captureLevel) ||
          (needsReference && referenceCaptures.isOn());
 }

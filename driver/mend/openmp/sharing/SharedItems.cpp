@@ -64,8 +64,9 @@ void applyDefaultsToSharedItems(const OMPExecutableDirective &target, MapEntries
       continue;
     const VarDecl *variable = capture.getCapturedVar();
     const QualType valueType = variable->getType().getNonReferenceType();
-    if (isIn<OMPSharedClause>(target, variable) && !valueType->isPointerType() &&
-        !variable->isImplicit() && !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable))
+    if (isIn<OMPSharedClause>(target, variable) && !isIn<OMPMapClause>(target, variable) &&
+        !valueType->isPointerType() && !variable->isImplicit() &&
+        !OMPDeclareTargetDeclAttr::isDeclareTargetDeclaration(variable))
       type =
           OMP_MAP_TARGET_PARAM | OMP_MAP_IMPLICIT | defaultFor(target, valueType->isScalarType());
   }

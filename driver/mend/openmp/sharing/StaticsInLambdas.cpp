@@ -1,5 +1,5 @@
-// Clang: has a `[=]` lambda copy a static local that is in a clause of one of its directives. The
-//   directive then works on that copy.
+// Clang: has a `[=]` lambda in a target region copy a static local. The lambda then works on that
+//   copy.
 // Right: a lambda never copies a static variable. It refers to it.
 // Test: tests/programs/openmp/statics_in_lambdas.cpp
 #include "driver/mend/Mend.h"

@@ -6,6 +6,7 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/Kernels.h"
+#include "driver/mend/openmp/hooks/RegionBody.h"
 
 #include <clang/Sema/Sema.h>
 
@@ -14,21 +15,6 @@ namespace opencuda::mend {
 using namespace clang;
 
 extern const Mend usesAllocators = {};
-
-/// Clang's PrePostActionTy, which generates what comes before and after a region's code.
-struct RegionBrackets {
-  virtual void enter(FunctionGenerator &) = 0;
-  virtual void exit(FunctionGenerator &) = 0;
-  virtual ~RegionBrackets() = default;
-};
-
-/// Clang's RegionCodeGenTy. It has room for one pair of brackets, which the kernel's start and end
-/// take.
-struct RegionBody {
-  const void *closure;
-  void (*generate)(const void *closure, FunctionGenerator &, RegionBrackets &);
-  RegionBrackets *brackets;
-};
 
 void generateWithBrackets(const RegionBody &, FunctionGenerator &) asm(
     "_ZNK5clang7CodeGen15RegionCodeGenTyclERNS0_15CodeGenFunctionE");

@@ -1,5 +1,5 @@
-// Clang: has a taskloop capture its reference to a lastprivate data member before it has declared
-//   that reference, and makes up a static variable in its place.
+// Clang: has a taskloop capture its reference to a data member in one of its clauses before it has
+//   declared that reference, and makes up a static variable in its place.
 // Right: the reference is declared first.
 // Test: tests/programs/openmp/taskloop_items.cpp
 #include "driver/mend/Mend.h"
@@ -13,18 +13,17 @@ using namespace clang;
 
 extern const Mend taskloopMembers = {};
 
-void generateVariable(FunctionGenerator &, const VarDecl &) asm(
-    "_ZN5clang7CodeGen15CodeGenFunction11EmitVarDeclERKNS_7VarDeclE");
-
-void declareLastMembers(FunctionGenerator &function, const OMPExecutableDirective &directive) {
+void declareCapturedMembers(FunctionGenerator &function, const OMPExecutableDirective &directive) {
   if (!isOpenMPTaskLoopDirective(directive.getDirectiveKind()) || !taskloopMembers.isOn())
     return;
-  for (const auto *clause : directive.getClausesOfKind<OMPLastprivateClause>())
-    for (const Expr *item : clause->varlist())
-      if (const auto *standIn = dyn_cast<OMPCapturedExprDecl>(cast<DeclRefExpr>(item)->getDecl());
-          standIn && standIn->getDeclContext() ==
-                         directive.getInnermostCapturedStmt()->getCapturedDecl()->getParent())
-        generateVariable(function, *standIn);
+  const CapturedStmt &region = *directive.getInnermostCapturedStmt();
+  for (const CapturedStmt::Capture &capture : region.captures())
+    if (const auto *standIn = capture.capturesVariable()
+                                  ? dyn_cast<OMPCapturedExprDecl>(capture.getCapturedVar())
+                                  : nullptr;
+        standIn && standIn->getDeclContext() == region.getCapturedDecl()->getParent() &&
+        isa_and_present<MemberExpr>(standIn->getInit()))
+      generateVariable(function, *standIn);
 }
 
 } // namespace opencuda::mend
