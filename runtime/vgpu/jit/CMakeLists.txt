@@ -6,7 +6,8 @@ opencuda_library(vgpu_jit
     instructions/Atomic.cpp instructions/Bits.cpp instructions/Compare.cpp
     instructions/Control.cpp instructions/Convert.cpp instructions/Definition.cpp
     instructions/Float.cpp instructions/Integer.cpp instructions/Matrix.cpp
-    instructions/Memory.cpp instructions/Special.cpp instructions/Texture.cpp
+    instructions/Memory.cpp
+    instructions/Microscaling.cpp instructions/Special.cpp instructions/Texture.cpp
     instructions/Video.cpp instructions/Warp.cpp
     thread/Control.cpp thread/Function.cpp thread/Kernel.cpp thread/Memory.cpp
     thread/StridedLoops.cpp

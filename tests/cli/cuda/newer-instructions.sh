@@ -9,8 +9,7 @@ __global__ void special(unsigned *out) {
 #if __CUDA_ARCH_SPECIFIC__ == 900
   asm volatile("wgmma.fence.sync.aligned;");
 #elif __CUDA_ARCH_FAMILY_SPECIFIC__ == 1200
-  asm volatile("{ .reg .b8 pair; cvt.rn.satfinite.e2m1x2.f32 pair, %1, %1; cvt.u32.u8 %0, pair; }"
-               : "=r"(*out) : "f"(float(*out)));
+  asm volatile("ldmatrix.sync.aligned.m8n16.x1.b8x16.b4x16_p64 {%0}, [%1];" : "=r"(*out) : "l"(out));
 #endif
 }
 __global__ void ordinary() { printf("ordinary ran\n"); }
@@ -25,4 +24,4 @@ succeeds opencuda --offload-arch=sm_90a,sm_120f k.cu
 OPENCUDA_DEVICES=virtual:sm_90 succeeds ./a.out
 prints "cannot run 'wgmma.fence.sync.aligned'" cudaErrorNotSupported "ordinary ran"
 OPENCUDA_DEVICES=virtual:sm_120 succeeds ./a.out
-prints "cannot run 'cvt.rn.satfinite.e2m1x2.f32'" cudaErrorNotSupported "ordinary ran"
+prints "cannot run 'ldmatrix.sync.aligned.m8n16.x1.b8x16.b4x16_p64'" cudaErrorNotSupported "ordinary ran"

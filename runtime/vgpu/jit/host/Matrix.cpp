@@ -21,15 +21,30 @@ struct Format {
 };
 
 // In the order of Element.
-constexpr Format formats[] = {
-    {16, {5, 10}}, {16, {8, 7}}, {32, {8, 10}}, {32, {8, 23}}, {64, {11, 52}},
-    {8, {4, 3}},   {8, {5, 2}},  {8},           {8},           {32}};
+constexpr Format formats[] = {{16, {5, 10}},
+                              {16, {8, 7}},
+                              {32, {8, 10}},
+                              {32, {8, 23}},
+                              {64, {11, 52}},
+                              {8, {4, 3}},
+                              {8, {5, 2}},
+                              {8},
+                              {8},
+                              {32},
+                              {8},
+                              {8},
+                              {8},
+                              {8}};
 
 double decode(std::uint64_t bits, Element element) {
   switch (element) {
   case Element::S8:
     return std::int8_t(bits);
   case Element::U8:
+  case Element::S4:
+  case Element::U4:
+  case Element::And:
+  case Element::Xor:
     return std::uint8_t(bits);
   case Element::S32:
     return std::int32_t(bits);
@@ -44,6 +59,16 @@ std::uint64_t encode(double value, Element element, bool saturates) {
     return encodeDouble(value, std::bit_cast<Word>(formats[unsigned(element)].encoding));
   using Limits = std::numeric_limits<std::int32_t>;
   return std::int64_t(saturates ? std::clamp<double>(value, Limits::min(), Limits::max()) : value);
+}
+
+/// The sum of the products of the numbers in two bytes.
+int multiplyBytes(const MatrixProduct &product, unsigned a, unsigned b) {
+  if (product.a >= Element::And)
+    return std::popcount(product.a == Element::And ? a & b : a ^ b);
+  const auto low = [](unsigned byte, Element element) {
+    return int(byte & 15) - (element == Element::S4 ? int(byte & 8) * 2 : 0);
+  };
+  return low(a, product.a) * low(b, product.b) + low(a >> 4, product.a) * low(b >> 4, product.b);
 }
 
 /// Calls `visit` with each element's place in `matrix` and among the words after `first`.
@@ -87,11 +112,14 @@ void multiplyMatrices(const LaneWords &words, Word present, Word config) {
   const Fragment d = product.fragmentD();
   // Only a product of doubles is inexact.
   const bool fused = product.a == Element::F64;
+  const bool packed = product.a >= Element::S4;
   for (unsigned k = 0; k < product.k; ++k)
     for (unsigned m = 0; m < d.rows; ++m)
       for (unsigned n = 0; n < d.columns; ++n)
-        sums[m][n] =
-            fused ? std::fma(a[m][k], b[n][k], sums[m][n]) : a[m][k] * b[n][k] + sums[m][n];
+        sums[m][n] = fused ? std::fma(a[m][k], b[n][k], sums[m][n])
+                     : packed
+                         ? multiplyBytes(product, unsigned(a[m][k]), unsigned(b[n][k])) + sums[m][n]
+                         : a[m][k] * b[n][k] + sums[m][n];
 
   forEachElement(words, present, 0, d, sums, [&](double value, char *place, unsigned bytes) {
     const std::uint64_t bits = encode(value, d.element, product.saturates);

@@ -7,7 +7,23 @@
 
 namespace opencuda::vgpu::jit {
 
-enum class Element : unsigned { F16, BF16, TF32, F32, F64, E4M3, E5M2, S8, U8, S32 };
+/// From S4 on, an element is a byte full of narrower numbers. Bits are named by how they multiply.
+enum class Element : unsigned {
+  F16,
+  BF16,
+  TF32,
+  F32,
+  F64,
+  E4M3,
+  E5M2,
+  S8,
+  U8,
+  S32,
+  S4,
+  U4,
+  And,
+  Xor
+};
 
 unsigned bitsIn(Element element);
 

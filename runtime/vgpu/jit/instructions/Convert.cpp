@@ -1,6 +1,7 @@
 // cvt, and the conversions that other instructions share.
 #include "runtime/vgpu/jit/instructions/Definition.h"
 #include "runtime/vgpu/jit/instructions/FloatFormats.h"
+#include "runtime/vgpu/jit/instructions/Microscaling.h"
 
 namespace opencuda::vgpu::jit {
 namespace {
@@ -129,6 +130,8 @@ Value *floatToFloat(Emitter &e, Type to, Type from) {
 }
 
 void convert(Emitter &e) {
+  if (convertMicroscaled(e))
+    return;
   const Type to = e.type(0);
   const Type from = e.type(1);
   const auto isScalarInteger = [](Type type) {

@@ -14,7 +14,8 @@ constexpr Shape shapes[] = {
     {"m8n8k4", 8, 8, 4},     {"m8n8k16", 8, 8, 16},     {"m16n8k4", 16, 8, 4},
     {"m16n8k8", 16, 8, 8},   {"m16n8k16", 16, 8, 16},   {"m16n8k32", 16, 8, 32},
     {"m16n16k8", 16, 16, 8}, {"m16n16k16", 16, 16, 16}, {"m8n32k16", 8, 32, 16},
-    {"m32n8k16", 32, 8, 16},
+    {"m32n8k16", 32, 8, 16}, {"m8n8k32", 8, 8, 32},     {"m16n8k64", 16, 8, 64},
+    {"m8n8k128", 8, 8, 128}, {"m16n8k128", 16, 8, 128}, {"m16n8k256", 16, 8, 256},
 };
 
 // In the order of Element.
@@ -36,6 +37,26 @@ Element elementOf(Emitter &e, unsigned position) {
       return Element(index);
   e.refuse("its types are not implemented");
   return Element::F32;
+}
+
+/// Numbers narrower than a byte lie as the bytes that hold them would, in a shape with a smaller k.
+struct Packing {
+  unsigned perByte;
+  Element a, b;
+};
+
+std::optional<Packing> packingOf(Emitter &e) {
+  const std::optional<unsigned> first = e.oneOf({"s4", "u4", "b1"});
+  if (!first)
+    return std::nullopt;
+  const bool isMixed = e.has("s4") && e.has("u4");
+  e.ignore({"s4", "u4", "b1", "popc"});
+  if (*first == 2) {
+    const Element bits = e.oneOf({"xor", "and"}) == 1 ? Element::And : Element::Xor;
+    return Packing{8, bits, bits};
+  }
+  constexpr Element nibbles[] = {Element::S4, Element::U4};
+  return Packing{2, nibbles[*first], nibbles[*first ^ isMixed]};
 }
 
 /// Not so for the shapes that mma spreads over parts of a warp, or that exist for other types.
@@ -91,12 +112,14 @@ void multiply(Emitter &e) {
   const Shape shape = shapeOf(e);
   // wmma leaves out the types of f16 multiplicands.
   const bool implied = e.typeCount() == 2;
+  const Packing factors = packingOf(e).value_or(Packing{1, implied ? Element::F16 : elementOf(e, 1),
+                                                        implied ? Element::F16 : elementOf(e, 2)});
   const Element d = elementOf(e, 0);
   const MatrixProduct product{.mTiles = shape.m / 8,
                               .nTiles = shape.n / 8,
-                              .k = shape.k,
-                              .a = implied ? Element::F16 : elementOf(e, 1),
-                              .b = implied ? Element::F16 : elementOf(e, 2),
+                              .k = shape.k / factors.perByte,
+                              .a = factors.a,
+                              .b = factors.b,
                               .c = elementOf(e, implied ? 1 : 3),
                               .d = d,
                               .saturates = d == Element::S32 && e.has("satfinite")};
@@ -107,7 +130,7 @@ void multiply(Emitter &e) {
     if (fillsRegisters(e, fragment))
       inputs.append(readWords(e, position++, fragment));
   const Fragment result = product.fragmentD();
-  if (inputs.size() > maxCollectiveWords)
+  if (inputs.size() > maxCollectiveWords || shape.k > 32 * factors.perByte)
     e.refuse("its shape is not implemented for its types");
   else if (fillsRegisters(e, result))
     writeFragment(e,
@@ -131,12 +154,13 @@ Value *addressOf(Emitter &e, const Access &access) {
 /// Where this lane's elements lie, for wmma.load and wmma.store. A run that is contiguous in memory
 /// takes one access, unless its elements are doubles.
 std::vector<Access> elementAccesses(Emitter &e, unsigned position, Fragment fragment,
-                                    bool transposed) {
+                                    bool transposed, unsigned perByte = 1) {
   const bool rowsAreContiguous = (e.choose({"row", "col"}) == 0) != transposed;
   const Access start = e.access(position, e.space());
-  Value *stride = e.operandCount() > 2
-                      ? e.resize(e.read(2, ptx::b32), 64)
-                      : e.constant(64, rowsAreContiguous ? fragment.columns : fragment.rows);
+  Value *stride =
+      e.operandCount() > 2
+          ? e.ir.CreateLShr(e.resize(e.read(2, ptx::b32), 64), std::countr_zero(perByte))
+          : e.constant(64, rowsAreContiguous ? fragment.columns : fragment.rows);
   Value *bytes = e.constant(64, bitsIn(fragment.element) / 8);
   Value *lineBytes = e.ir.CreateMul(stride, bytes);
   const auto advance = [&](Value *address, Value *rows, Value *columns) {
@@ -161,13 +185,15 @@ void loadFragment(Emitter &e) {
   enum { A, B, C };
   const unsigned role = e.choose({"a", "b", "c"});
   const Shape shape = shapeOf(e);
-  const Fragment fragment{role == B ? shape.n : shape.m, role == C ? shape.n : shape.k,
-                          elementOf(e, 0), role == C};
+  const std::optional<Packing> packing = packingOf(e);
+  const unsigned perByte = packing ? packing->perByte : 1;
+  const Fragment fragment{role == B ? shape.n : shape.m, role == C ? shape.n : shape.k / perByte,
+                          packing ? packing->a : elementOf(e, 0), role == C};
   if (!fillsRegisters(e, fragment))
     return;
   overWarp(e, converge);
   Values elements;
-  const std::vector<Access> accesses = elementAccesses(e, 1, fragment, role == B);
+  const std::vector<Access> accesses = elementAccesses(e, 1, fragment, role == B, perByte);
   for (const Access &access : accesses)
     elements.append(e.machine.load(access, 32 * fragment.words() / accesses.size(), 1));
   overWarp(e, converge);
