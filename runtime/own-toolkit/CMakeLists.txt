@@ -7,8 +7,9 @@ foreach(header IN LISTS headers)
 endforeach()
 install(DIRECTORY include DESTINATION ${subdir})
 
-add_library(own_math OBJECT math/Conversions.cpp math/DoubleTrigonometry.cpp math/Exact.cpp
-  math/Exponentials.cpp math/Integers.cpp math/LongTail.cpp math/Special.cpp math/Trigonometry.cpp)
+add_library(own_math OBJECT math/Bessel.cpp math/Conversions.cpp math/DoubleTrigonometry.cpp
+  math/Exact.cpp math/Exponentials.cpp math/Integers.cpp math/LongTail.cpp math/Special.cpp
+  math/Trigonometry.cpp)
 # __nvvm_reflect must survive until a program's own flags answer it.
 target_compile_options(own_math PRIVATE
   --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63 -nogpulib -nostdlibinc

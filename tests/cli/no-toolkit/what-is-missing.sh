@@ -9,6 +9,5 @@ refuses() {
   prints "$1"
 }
 
-refuses j0f '__global__ void k(float *p) { *p = j0f(*p); }'
 refuses "'cooperative_groups.h' file not found" '#include <cooperative_groups.h>'
 refuses cudaGraphicsMapResources 'auto *function = cudaGraphicsMapResources;'
