@@ -55,6 +55,13 @@ static void powerKeepsItsAccuracy(float base, float exponent) {
   CHECK_NEAR(result, exact, 4 * (nextafterf(result, INFINITY) - result));
 }
 
+static void zeroStaysZero(double zero, long exponent) {
+  double scaled;
+#pragma omp target map(from : scaled)
+  scaled = scalbln(zero, exponent) + scalblnf(zero, exponent);
+  CHECK(scaled == 0);
+}
+
 static void computeStrings(const char *word, long results[9]) {
   char *text = calloc(40, 1);
   strncat(strcat(strcpy(text, word), ", "), word, 3);
@@ -85,5 +92,6 @@ int main(void) {
   requireDevice();
   mathMatchesHost(2.75, -0.5 + 1.25 * I);
   powerKeepsItsAccuracy(1.47350287f, -96.9997940f);
+  zeroStaysZero(0, 1L << 40);
   stringsMatchHost();
 }
