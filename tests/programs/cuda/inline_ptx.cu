@@ -27,7 +27,27 @@ __global__ void readRegisters(unsigned *out) {
   out[thread] = lanePlus<100>() + 1000 * Block::size();
 }
 
+__device__ unsigned load(const unsigned *from) {
+  unsigned value;
+  asm("ld.global.u32 %0, [%1];" : "=r"(value) : "l"(from));
+  return value;
+}
+
+/// None of the assembly is volatile.
+__global__ void accessMemory(unsigned *cells) {
+  unsigned unused;
+  cells[0] = 5;
+  cells[1] = load(cells);
+  asm("atom.add.u32 %0, [%1], 2;" : "=r"(unused) : "l"(cells));
+  cells[2] = load(cells);
+}
+
 int main() {
+  Mirror<unsigned> cells(3);
+  accessMemory<<<1, 1>>>(cells.device());
+  cells.download();
+  CHECK(cells[1] == 5 && cells[2] == 7);
+
   constexpr unsigned threads = 40;
   Mirror<unsigned> out(threads);
   readRegisters<<<1, threads>>>(out.device());
