@@ -5,7 +5,7 @@
 
 // With this set, the C and C++ libraries leave out __float128, which the device lacks.
 #ifndef __CUDACC__
-#define __CUDACC__
+#define __CUDACC__ 1
 #endif
 
 #include <climits>
