@@ -171,6 +171,8 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
     backend.optimize(module);
     if (isOpenMP && openmp::replaceHostOnlyVirtuals(module))
       backend.runPasses(module, "globaldce");
+    if (!isOpenMP && options.optimization > 1)
+      meetUnrollCounts(module);
   });
   if (llvm::Error error = undefined.check(module, options.model))
     return error;

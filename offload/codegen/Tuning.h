@@ -19,4 +19,8 @@ void restoreLastOffsets(llvm::Module &module);
 /// their iterations takes a division.
 void unrollStridedLoops(llvm::Module &module);
 
+/// Obeys `#pragma unroll N` where LLVM did not: it gives no remainder to a loop with a barrier, a
+/// shuffle or assembly. Here each copy of the body keeps the loop's test.
+void meetUnrollCounts(llvm::Module &module);
+
 } // namespace opencuda::codegen

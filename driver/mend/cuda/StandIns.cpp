@@ -7,6 +7,7 @@
 
 #include "driver/mend/Generators.h"
 #include "driver/mend/Mend.h"
+#include "driver/mend/cuda/ExecutionSpaces.h"
 #include "driver/mend/cuda/Hooks.h"
 
 #include <clang/AST/GlobalDecl.h>
@@ -73,6 +74,22 @@ void defineStandIn(llvm::Function &function, const Report &report) {
   builder.CreateUnreachable();
 }
 
+bool namesIndexVariable(const Stmt *statement) {
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(statement);
+  const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+  return (variable && variable->hasExternalStorage() && name->isNonOdrUse() != NOUR_Unevaluated &&
+          llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim"},
+                             variable->getName())) ||
+         (statement && !isa<LambdaExpr>(statement) &&
+          llvm::any_of(statement->children(), namesIndexVariable));
+}
+
+/// A __device__ function whose definition does not repeat that may be no host code at all.
+bool wouldNotLinkOnHost(const FunctionDecl &function) {
+  return !function.getLangOpts().CUDAIsDevice && hasMergedSpace(function) &&
+         namesIndexVariable(function.getBody());
+}
+
 /// Clang expands a built-in function such as __syncthreads in place, even on the host.
 void replaceDeviceIntrinsics(llvm::Module &host) {
   for (llvm::Function &function : host)
@@ -112,10 +129,12 @@ void requestStandIn(const FunctionDecl &function) {
 }
 
 bool generateStandIn(const FunctionDecl &source, llvm::Function &generated) {
-  const auto request = requests.find(source.getCanonicalDecl());
-  if (request == requests.end() || !isOfOtherSide(source) || !standIns.isOn())
+  const FunctionDecl *key = source.getCanonicalDecl();
+  if (!standIns.isOn() ||
+      !((requests.contains(key) && isOfOtherSide(source)) || wouldNotLinkOnHost(source)))
     return false;
-  defineStandIn(generated, request->second);
+  requestStandIn(source);
+  defineStandIn(generated, requests[key]);
   return true;
 }
 
