@@ -113,11 +113,12 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
   if (source_.language == Language::Cuda)
     arguments.insert(arguments.end(), {"-nogpuinc", "-include", cudaHeader, "-isystem",
                                        context_.installation.runtimeFolder + "/cu-include"});
-  // nvcc accepts `dim3{n, n}` with a signed n, `register`, `typeof` and `object.template f()`.
+  // nvcc accepts `dim3{n, n}` with a signed n, `register`, `typeof`, `"%"PRId64` and
+  // `object.template f()`.
   if (source_.language == Language::Cuda)
-    arguments.insert(arguments.end(),
-                     {"-Wno-error=c++11-narrowing", "-Wno-register", "-fgnu-keywords",
-                      "-Wno-missing-template-arg-list-after-template-kw"});
+    arguments.insert(arguments.end(), {"-Wno-error=c++11-narrowing", "-Wno-register",
+                                       "-Wno-reserved-user-defined-literal", "-fgnu-keywords",
+                                       "-Wno-missing-template-arg-list-after-template-kw"});
   // The host's copy of a region is only a fallback, and its simd loops seldom vectorise.
   if (invocation_.usesOpenMP(source_))
     arguments.emplace_back("-Wno-pass-failed");

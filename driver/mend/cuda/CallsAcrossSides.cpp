@@ -4,8 +4,8 @@
 //   generates, at the end of the file. So `decltype` may name any function, and one that has only a
 //   plain declaration so far may turn out to be __host__ __device__. A __host__ __device__ function
 //   may call a __host__ one, with a warning that a pragma can switch off. An instance of a template
-//   may call a __device__ one too. A constexpr function serves both sides, and either side may take
-//   the address of any function.
+//   may call a __device__ one too. A constexpr function serves both sides, and host code may take
+//   the address of a __device__ function.
 // Test: tests/cli/nvcc/calls-across-sides.sh
 #include "driver/mend/Mend.h"
 #include "driver/mend/cuda/ExecutionSpaces.h"
@@ -197,7 +197,7 @@ bool onlyTakesAddress(SemaCUDA &sema, const Call &call) {
   const SourceManager &sources = sema.SemaRef.getSourceManager();
   const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
   if (call.location.isInvalid() || !call.callee->getIdentifier() ||
-      (method && method->isInstance()) || sema.IdentifyTarget(call.callee) == Global ||
+      (method && method->isInstance()) || sema.IdentifyTarget(call.callee) != Device ||
       sema.getLangOpts().OpenMPIsTargetDevice)
     return false;
   const std::optional<Token> next =

@@ -4,10 +4,28 @@
 #include "driver/mend/Mend.h"
 
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Sema/DeclSpec.h>
 
 namespace opencuda::mend {
 
 using namespace clang;
+
+REPLACE_IN_CLANG(actOnDeclarator, &Sema::ActOnDeclarator,
+                 "_ZN5clang4Sema15ActOnDeclaratorEPNS_5ScopeERNS_10DeclaratorE");
+
+Decl *actOnDeclarator(Sema &sema, Scope *scope, Declarator &declarator) {
+  if (!sema.getLangOpts().CUDA)
+    return actOnDeclaratorInClang(sema, scope, declarator);
+  makeRoomForWarpSize(sema, scope, declarator);
+  // The next declarator of the same declaration shares these.
+  DeclSpec &specifiers = declarator.getMutableDeclSpec();
+  const DeclSpec::SCS written = specifiers.getStorageClassSpec();
+  if (overrulesExtern(sema, declarator))
+    specifiers.StorageClassSpec = DeclSpec::SCS_unspecified;
+  Decl *declaration = actOnDeclaratorInClang(sema, scope, declarator);
+  specifiers.StorageClassSpec = written;
+  return declaration;
+}
 
 REPLACE_IN_CLANG(processAttributes, &Sema::ProcessDeclAttributes,
                  "_ZN5clang4Sema21ProcessDeclAttributesEPNS_5ScopeEPNS_4DeclERKNS_10DeclaratorE");

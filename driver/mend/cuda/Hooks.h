@@ -9,6 +9,7 @@ class Decl;
 class Declarator;
 class FunctionDecl;
 class Preprocessor;
+class Scope;
 class Sema;
 } // namespace clang
 
@@ -27,6 +28,13 @@ clang::tok::TokenKind kindThatParserConsumes(const clang::Preprocessor &preproce
 /// If `next` opens a braced list that is an argument of a launch, puts its type before it.
 void nameTypeOfBracedList(clang::Preprocessor &preprocessor, clang::tok::TokenKind consumed,
                           clang::Token &next);
+
+// Before a declarator becomes a declaration.
+
+void makeRoomForWarpSize(clang::Sema &sema, clang::Scope *scope,
+                         const clang::Declarator &declarator);
+/// Whether it defines a __shared__ variable in spite of its `extern`, which then gets a warning.
+bool overrulesExtern(clang::Sema &sema, const clang::Declarator &declarator);
 
 // Before a declaration gets its attributes.
 

@@ -2,6 +2,7 @@
 // Right: nvcc only declares it. Our definition turns into a declaration when the program's arrives.
 // Test: tests/cli/census/language.sh
 #include "driver/mend/Mend.h"
+#include "driver/mend/cuda/Hooks.h"
 
 #include <clang/Sema/DeclSpec.h>
 
@@ -23,11 +24,8 @@ bool definesWarpSize(Sema &sema, const Declarator &declarator) {
 
 } // namespace
 
-REPLACE_IN_CLANG(actOnDeclarator, &Sema::ActOnDeclarator,
-                 "_ZN5clang4Sema15ActOnDeclaratorEPNS_5ScopeERNS_10DeclaratorE");
-
-Decl *actOnDeclarator(Sema &sema, Scope *scope, Declarator &declarator) {
-  if (sema.getLangOpts().CUDA && definesWarpSize(sema, declarator) && ownWarpSize.isOn())
+void makeRoomForWarpSize(Sema &sema, Scope *scope, const Declarator &declarator) {
+  if (definesWarpSize(sema, declarator) && ownWarpSize.isOn())
     if (auto *builtIn = dyn_cast_or_null<VarDecl>(
             sema.LookupSingleName(scope, declarator.getIdentifier(), declarator.getIdentifierLoc(),
                                   Sema::LookupOrdinaryName));
@@ -38,7 +36,6 @@ Decl *actOnDeclarator(Sema &sema, Scope *scope, Declarator &declarator) {
       builtIn->setStorageClass(SC_Extern);
       builtIn->dropAttrs<CUDADeviceAttr, CUDAConstantAttr>();
     }
-  return actOnDeclaratorInClang(sema, scope, declarator);
 }
 
 } // namespace opencuda::mend

@@ -22,6 +22,9 @@ struct Warning {
 inline constexpr Warning hostCallOnDevice = {
     20011, "the __host__ function %0 is called by the __host__ __device__ function %1; a kernel "
            "that reaches this call fails"};
+inline constexpr Warning externIsDefinition = {20044,
+                                               "this 'extern __shared__' variable has a size, so "
+                                               "it is a definition and not dynamic shared memory"};
 inline constexpr Warning skippedConstructor = {
     20054, "the constructor of the __shared__ variable %0 is never run"};
 inline constexpr Warning skippedDestructor = {
@@ -36,8 +39,8 @@ inline constexpr Warning abiOfCall = {
     0,
     "'#pragma nv_abi' has no effect on an indirect call, nor on the functions that it may reach"};
 
-inline constexpr Warning warningsOfMends[] = {hostCallOnDevice, skippedConstructor,
-                                              skippedDestructor, unrollWithoutLoop,
-                                              unrollCountNotPositive};
+inline constexpr Warning warningsOfMends[] = {externIsDefinition, hostCallOnDevice,
+                                              skippedConstructor, skippedDestructor,
+                                              unrollWithoutLoop,  unrollCountNotPositive};
 
 } // namespace opencuda::mend

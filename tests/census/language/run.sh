@@ -84,8 +84,11 @@ write_program() {
 build() {
   builds=$((builds + 1))
   write_program "$@" >program.cu
+  # The PTX in nvcc's object has lost its comments.
+  local keep=
+  [[ $compiler != nvcc ]] || keep=-keep
   "$compiler" -std=c++20 --extended-lambda --expt-relaxed-constexpr -arch="sm_$arch" ${mode:+"$mode"} \
-    -c program.cu -o program.o >log 2>&1
+    $keep -c program.cu -o program.o >log 2>&1
 }
 
 check_expectations() {
@@ -104,7 +107,8 @@ check_accepted() {
     fault "refused:"$'\n'"$(grep -E 'error|fatal' log)"
     return
   fi
-  opencuda inspect program.o --ptx | tr -s ' \t\n' ' ' >ptx
+  [[ $compiler == nvcc ]] || opencuda inspect program.o --ptx >program.ptx
+  tr -s ' \t\n' ' ' <program.ptx >ptx
   opencuda program.o -o program
   OPENCUDA_DEVICES=virtual:sm_$arch timeout 120 ./program >results || fault 'the program failed'
   for name in "$@"; do
@@ -129,10 +133,8 @@ check_refused() {
 check_setting() {
   local name accepted=()
   for name in "${names[@]}"; do
-    if exists_for_arch "$name" && ! has "$name" refused &&
-      { [[ $compiler == nvcc ]] || ! has "$name" differs; }; then
-      accepted+=("$name")
-    fi
+    [[ $compiler == nvcc ]] || ! has "$name" differs || continue
+    ! exists_for_arch "$name" || has "$name" refused || accepted+=("$name")
   done
   ((${#accepted[@]} == 0)) || check_accepted "${accepted[@]}"
 }
