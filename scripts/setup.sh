@@ -119,16 +119,19 @@ build)
   ;;
 test)
   require_toolkit
+  need ccache ccache
   need gdb gdb
   need clangd-22 clangd-22
   need jq jq
   need libamdhip64-dev /usr/include/hip/hip_runtime.h
   need libmpich-dev /usr/include/x86_64-linux-gnu/mpich/mpi.h
   need libopenmpi-dev /usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h
+  need meson meson
   need mpich mpirun.mpich
   need openmpi-bin mpirun.openmpi
   need_opencl
   need pkgconf pkg-config
+  need sccache sccache
   need strace strace
   need zip zip
   need xz-utils xz

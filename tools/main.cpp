@@ -28,8 +28,10 @@ int main(int argc, const char **argv) {
 
   const auto args = llvm::ArrayRef(argv, argc).drop_front();
   // A link named nvcc works too.
-  if (llvm::sys::path::filename(argv[0]).ends_with("nvcc"))
+  if (llvm::sys::path::filename(argv[0]).ends_with("nvcc") || nvcc::isReplay(args))
     return nvcc::run(args);
+  if (llvm::sys::path::filename(argv[0]) == nvcc::hostLinkName)
+    return nvcc::runHostLink(argv[0], args);
   if (llvm::sys::path::filename(argv[0]) == "cudaguard")
     return runSubcommand(lint::subcommand, args, subcommands);
   if (llvm::sys::path::filename(argv[0]).ends_with("++")) {

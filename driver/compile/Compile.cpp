@@ -103,6 +103,19 @@ void printPlan(const Plan &plan, bool links) {
                     "pack, register, and link again\n";
 }
 
+Error removeOutputs(const Plan &plan, std::optional<Output> program) {
+  std::vector<Output> outputs;
+  for (const Job &job : plan.jobs)
+    llvm::append_range(outputs, job.outputs);
+  if (program)
+    outputs.push_back(*program);
+  for (const Output &output : outputs)
+    if (llvm::sys::fs::is_regular_file(output.destination))
+      if (const std::error_code error = llvm::sys::fs::remove(output.destination))
+        return failure("cannot remove '" + output.destination + "': " + error.message());
+  return Error::success();
+}
+
 Error planAndRun(BuildContext &context, std::vector<std::string> texts, Plan &plan,
                  Scheduler &scheduler) {
   const Invocation &invocation = context.invocation;
@@ -126,6 +139,8 @@ Error planAndRun(BuildContext &context, std::vector<std::string> texts, Plan &pl
     printPlan(plan, links);
     return Error::success();
   }
+  if (invocation.removesOutputs)
+    return removeOutputs(plan, links ? std::optional(link.program()) : std::nullopt);
   if (Error error = scheduler.run(plan))
     return error;
   return links ? finishLink(link, scheduler) : Error::success();
@@ -167,6 +182,8 @@ Error build(const Invocation &invocation) {
   auto toolkit = chooseToolkit(invocation);
   if (Error error = toolkit ? checkToolkit(*toolkit, invocation) : toolkit.takeError())
     return error;
+  if (!invocation.libdeviceFolder.empty())
+    toolkit->libdevice = joinPath(invocation.libdeviceFolder, "libdevice.10.bc");
   auto archs = invocation.archs.resolve(toolkit->version, localGpus);
   if (Error error = archs ? checkPtxIsKept(*archs, invocation.device) : archs.takeError())
     return error;

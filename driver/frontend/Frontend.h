@@ -15,6 +15,8 @@ inline constexpr char end = '\3';
 } // namespace framing
 
 llvm::Error runStep(const step::Parse &parse);
+llvm::Error runStep(const step::Preprocess &pass);
+llvm::Error runStep(const step::DigestPasses &digest);
 llvm::Error runStep(const step::RunClang &run);
 llvm::Error runStep(const step::WriteDependencies &write);
 

@@ -106,6 +106,16 @@ ClangLine sharedPart(ClangLine line) {
   return line.setAction("-emit-pch").add({"-fpch-instantiate-templates"});
 }
 
+/// Clang would define these again on top of a layer, whose headers may have changed them, as glibc
+/// does _XOPEN_SOURCE. The compiler's own macros stay, since a layer may be for another target.
+void removeUserMacros(ClangLine &line) {
+  for (auto word = line.words.begin(); word + 1 < line.words.end();)
+    if ((*word == "-D" || *word == "-U") && !word[1].starts_with("__"))
+      word = line.words.erase(word, word + 2);
+    else
+      ++word;
+}
+
 /// Clang and its mends are linked into this program, so its file stands for their version.
 std::string identifyCompiler() { return stampOf("/proc/self/exe").text + mend::skipList().str(); }
 
@@ -150,6 +160,7 @@ private:
     pass_.layers.push_back(std::move(*entry));
     // The cache has checked more than Clang would.
     pass_.line.set("-include-pch", name).remove("-fno-validate-pch").add({"-fno-validate-pch"});
+    removeUserMacros(pass_.line);
     return true;
   }
 

@@ -1,2 +1,5 @@
-opencuda_library(nvcc_options SOURCES Options.cpp Translation.cpp USES options)
-opencuda_library(nvcc SOURCES Nvcc.cpp ToolkitView.cpp USES nvcc_options compile)
+opencuda_library(nvcc_options SOURCES GnuFlags.cpp Options.cpp Translation.cpp Warnings.cpp
+  USES options)
+opencuda_library(nvcc
+  SOURCES BuildTools.cpp HostCompiler.cpp HostLink.cpp Nvcc.cpp ToolkitView.cpp
+  USES nvcc_options compile)

@@ -28,7 +28,4 @@ llvm::ArrayRef<Option> options();
 /// Why an option of nvcc's cannot be honoured; null if it is not among those.
 const char *whyRefused(llvm::StringRef name);
 
-/// Adds one word that is meant for the host's compiler.
-void addHostFlag(Request &request, llvm::StringRef flag);
-
 } // namespace opencuda::nvcc

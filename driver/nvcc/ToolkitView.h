@@ -7,6 +7,11 @@
 
 namespace opencuda::nvcc {
 
+/// A library in the folder, and a header, that define every function of the runtime as a call to
+/// ours. They prevail over an NVIDIA runtime that is on the same link line.
+inline constexpr const char *forwardingLibrary = "opencuda-forward";
+inline constexpr const char *forwardingHeader = "lib64/opencuda-forward.h";
+
 /// Makes or refreshes the folder, under XDG_STATE_HOME, and returns its path.
 llvm::Expected<std::string> makeToolkitView(const Toolkit &toolkit,
                                             const Installation &installation);

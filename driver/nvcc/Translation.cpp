@@ -1,6 +1,8 @@
 #include "driver/nvcc/Translation.h"
 
+#include "driver/nvcc/GnuFlags.h"
 #include "driver/nvcc/Options.h"
+#include "driver/nvcc/Warnings.h"
 #include "driver/options/ResponseFiles.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
@@ -86,7 +88,7 @@ private:
   Error apply(const Option &option, StringRef flag, bool isJoined, StringRef joined) {
     if (option.takes == Takes::Nothing)
       return isJoined ? usageError("'" + flag + "' takes no value") : option.apply(request_, "");
-    if (isJoined ? joined.empty() : words_.empty())
+    if (isJoined ? joined.empty() && option.takes != Takes::List : words_.empty())
       return usageError("'" + flag + "' needs a value");
     const std::string value = isJoined ? joined.str() : next();
     for (const std::string &item :
@@ -118,12 +120,6 @@ private:
   Request request_;
 };
 
-/// Where nvcc's defaults differ from Clang's. A later flag overrides each.
-std::vector<std::string> defaultWords() {
-  return {"-fno-openmp", "-D__NVCC__", "-Wno-unknown-warning-option", "-Wno-c++11-narrowing",
-          "-Wno-register"};
-}
-
 llvm::Expected<std::vector<std::string>> archWords(const Request &request) {
   if (request.codes.empty())
     return request.arch.empty() ? std::vector<std::string>{}
@@ -145,8 +141,15 @@ void setDeviceOptions(Invocation &invocation, const Request &request) {
     invocation.clangFlags.emplace_back("-D__CUDACC_DEBUG__");
   if (request.fastMath)
     useFastMath(invocation);
-  device.approximateMath = !request.preciseDivision.value_or(!request.fastMath) &&
-                           !request.preciseSquareRoot.value_or(!request.fastMath);
+  device.approximateMath = request.fastMath;
+  device.preciseDivision = request.preciseDivision;
+  device.preciseSquareRoot = request.preciseSquareRoot;
+  // Relocatable PTX is made for others to call.
+  device.keepFunctions = request.keepDeviceFunctions ||
+                         (invocation.relocatableDeviceCode && request.product != Product::Program);
+  if (request.reportsInlining)
+    device.remarks = "^inline$";
+  invocation.libdeviceFolder = request.libdeviceFolder;
   if (request.flushDenormals)
     invocation.clangFlags.emplace_back(*request.flushDenormals
                                            ? "-fgpu-flush-denormals-to-zero"
@@ -175,6 +178,11 @@ Error setProduct(Invocation &invocation, const Request &request) {
   if (invocation.output.empty() && invocation.product == Product::Program)
     invocation.output = joinPath(request.outputFolder, defaultOutput(invocation.linkKind));
   invocation.outputFolder = request.outputFolder;
+  invocation.archiver = request.archiver;
+  invocation.archiverFlags = request.archiverFlags;
+  invocation.removesOutputs = request.cleans;
+  if (request.keep && request.cleans)
+    return usageError("-clean removes outputs, but not the stages that -keep leaves");
   if (request.keep)
     invocation.tracing.keepFolder = request.keepFolder;
   return Error::success();
@@ -193,7 +201,7 @@ llvm::Expected<Invocation> toInvocation(const Request &request) {
   auto words = archWords(request);
   if (!words)
     return words.takeError();
-  llvm::append_range(*words, defaultWords());
+  words->insert(words->end(), {"-fno-openmp", "-D__NVCC__", "-Wno-unknown-warning-option"});
   if (!request.language.empty())
     words->insert(words->end(), {"-x", request.language});
   if (request.product != Product::Program)
@@ -201,12 +209,17 @@ llvm::Expected<Invocation> toInvocation(const Request &request) {
   // These need no input.
   if (request.query != Request::Query::None)
     words->emplace_back("--version");
+  llvm::append_range(*words, request.warningSets);
   llvm::append_range(*words, request.words);
+  if (!request.hostOptimization.empty())
+    words->push_back("-O" + request.hostOptimization);
 
   auto invocation = parseWords(*words);
   if (!invocation)
     return invocation;
   invocation->commandLine = request.commandLine;
+  invocation->nvcc = {.cudaWarnings = leadingWarningFlags(request, /*isCuda=*/true),
+                      .hostWarnings = leadingWarningFlags(request, /*isCuda=*/false)};
   invocation->verbose |= request.verbose;
   // nvcc does not look at the machine's GPUs. A link without sources follows its objects.
   if (invocation->archs.empty() && !invocation->sources.empty())

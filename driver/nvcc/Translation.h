@@ -24,6 +24,19 @@ struct Request {
   std::string keepFolder = ".";
   bool keep = false;
   std::string hostCompiler;
+  /// -O, which overrides one that -Xcompiler gives.
+  std::string hostOptimization;
+  std::string archiver;
+  std::vector<std::string> archiverFlags;
+  std::string libdeviceFolder;
+
+  bool warningsAreErrors = false;
+  /// Clang's flags for what nvcc's own options say of warnings.
+  std::vector<std::string> warningFlags;
+  /// The last option in -Xcudafe, to which the words after it belong.
+  std::string frontEndOption;
+  /// Clang's flags for g++'s sets, such as -Wall. Any other flag overrides these.
+  std::vector<std::string> warningSets;
 
   bool deviceDebug = false;
   bool optimizeWhileDebugging = false;
@@ -32,10 +45,18 @@ struct Request {
   /// Unset: as --use_fast_math has it.
   std::optional<bool> flushDenormals, preciseDivision, preciseSquareRoot;
   bool fuseMultiplyAdd = true;
+  bool keepDeviceFunctions = false;
+  bool reportsInlining = false;
 
-  enum class Query { None, Help, Version, RealArchs, VirtualArchs };
+  enum class Query { None, Help, Version, Archs, Toolkit };
   Query query = Query::None;
+  bool listsRealArchs = false, listsVirtualArchs = false;
   bool verbose = false;
+  bool cleans = false;
+  bool runs = false;
+  std::vector<std::string> runArguments;
+  /// If named, the table to which the time taken is added.
+  std::string timeFile;
 };
 
 /// Reads option files too.

@@ -23,7 +23,8 @@ namespace types = clang::driver::types;
 constexpr StringRef replacedLibraries[] = {"cudart", "cudart_static", "cudadevrt", "omptarget",
                                            "omp"};
 
-constexpr StringRef clangQueries[] = {"-print-", "--print-", "-dumpversion", "-dumpmachine"};
+constexpr StringRef clangQueries[] = {"-print-", "--print-", "-dumpversion", "-dumpfullversion",
+                                      "-dumpmachine"};
 
 /// Clang's flags that would make a program with no device code, or with another OpenMP runtime.
 constexpr ID refusedFlags[] = {OPT_offload_host_only, OPT_fopenmp_EQ, OPT_no_offload_arch_EQ,

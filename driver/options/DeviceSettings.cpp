@@ -14,6 +14,8 @@ void DeviceSettings::merge(const DeviceSettings &other) {
   // Functions built with -O0 carry that mark themselves; only ptxas -g forbids optimising.
   optimize = (optimize || other.optimize) && debug != Debug::Full;
   fuseMultiplyAdd &= other.fuseMultiplyAdd;
+  preciseDivision = dividesPrecisely() || other.dividesPrecisely();
+  preciseSquareRoot = takesPreciseRoots() || other.takesPreciseRoots();
   approximateMath &= other.approximateMath;
   keepPtx &= other.keepPtx;
   compressCubins |= other.compressCubins;
@@ -40,6 +42,10 @@ std::string StoredSettings::encode() const {
   };
   if (!device.llvmOptions.empty())
     fields["mllvm"] = device.llvmOptions;
+  if (device.preciseDivision)
+    fields["prec-div"] = *device.preciseDivision;
+  if (device.preciseSquareRoot)
+    fields["prec-sqrt"] = *device.preciseSquareRoot;
   return llvm::formatv("{0}", json::Value(std::move(fields)));
 }
 
@@ -58,7 +64,9 @@ llvm::Expected<StoredSettings> StoredSettings::decode(llvm::StringRef text) {
         fields.map("approximate", device.approximateMath) && fields.map("ptx", device.keepPtx) &&
         fields.map("compress", device.compressCubins) && fields.map("remarks", device.remarks) &&
         fields.map("ptxas", device.assemblerFlags) && fields.map("jit", stored.uses.jit) &&
-        fields.map("cubins", cubins) && fields.mapOptional("mllvm", device.llvmOptions)))
+        fields.map("cubins", cubins) && fields.mapOptional("mllvm", device.llvmOptions) &&
+        fields.map("prec-div", device.preciseDivision) &&
+        fields.map("prec-sqrt", device.preciseSquareRoot)))
     return root.getError();
   device.debug = static_cast<DeviceSettings::Debug>(debug);
   for (const std::string &name : cubins) {

@@ -4,6 +4,7 @@
 
 #include "driver/options/ArchList.h"
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ struct DeviceSettings {
   Debug debug = Debug::None;
   bool fuseMultiplyAdd = true;
   bool approximateMath = false;
+  /// Unset: precise unless approximateMath is set.
+  std::optional<bool> preciseDivision, preciseSquareRoot;
+  /// Whether external functions stay even if no kernel calls them.
+  bool keepFunctions = false;
   bool keepPtx = true;
   bool compressCubins = false;
   std::string remarks;
@@ -24,6 +29,9 @@ struct DeviceSettings {
   std::vector<std::string> llvmOptions;
 
   bool operator==(const DeviceSettings &) const = default;
+
+  bool dividesPrecisely() const { return preciseDivision.value_or(!approximateMath); }
+  bool takesPreciseRoots() const { return preciseSquareRoot.value_or(!approximateMath); }
 
   /// Makes these fit for code that is linked with code built under `other`.
   void merge(const DeviceSettings &other);

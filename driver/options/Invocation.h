@@ -54,6 +54,12 @@ struct Tracing {
   std::string crashFolder;
 };
 
+/// What holds only for a build that was asked for in nvcc's words.
+struct NvccRules {
+  /// The warning flags that come before the user's: for a CUDA source, and for any other.
+  std::vector<std::string> cudaWarnings, hostWarnings;
+};
+
 struct Invocation {
   /// A place on the link line, whose order matters: a flag, a file, or the object of a source.
   struct LinkItem {
@@ -88,6 +94,10 @@ struct Invocation {
   LinkKind linkKind = LinkKind::Whole;
   /// --cudart=nvidia: the toolkit's CUDA runtime, in place of ours.
   bool nvidiaRuntime = false;
+  /// For LinkKind::Archive: a program to use in place of LLVM's, and flags for it.
+  std::string archiver;
+  std::vector<std::string> archiverFlags;
+  std::optional<NvccRules> nvcc;
   /// The values of -mllvm that are for the host too.
   std::vector<std::string> llvmOptions;
   Tracing tracing;
@@ -97,12 +107,16 @@ struct Invocation {
   bool noToolkit = false;
   std::string toolkitRoot;
   std::string assembler;
+  /// If named, holds the libdevice to use in place of the toolkit's.
+  std::string libdeviceFolder;
   /// 0: one for each core.
   unsigned jobs = 0;
   bool lint = false;
   bool verbose = false;
   bool jsonDiagnostics = false;
   bool printPlan = false;
+  /// Deletes what the build would write, and builds nothing.
+  bool removesOutputs = false;
 
   enum class Query { None, Help, Version, AskClang };
   Query query = Query::None;

@@ -1,4 +1,5 @@
 opencuda_library(plan
-  SOURCES ClangLine.cpp CudaDialect.cpp DeviceJobs.cpp DeviceLink.cpp LinkInputs.cpp LinkJobs.cpp
-          NvccMacros.cpp PassLines.cpp Plan.cpp SourceJobs.cpp
+  SOURCES ClangLine.cpp CudaDialect.cpp DeviceJobs.cpp DeviceLink.cpp HostFlags.cpp
+          LinkInputs.cpp LinkJobs.cpp NvccMacros.cpp PassLines.cpp Plan.cpp Preprocessing.cpp
+          SourceJobs.cpp
   USES options toolkit embed)

@@ -4,6 +4,31 @@
 #include "driver/toolkit/SafePtx.h"
 
 namespace opencuda {
+namespace {
+
+codegen::Options::Division divisionOf(const DeviceSettings &settings) {
+  using enum codegen::Options::Division;
+  if (settings.dividesPrecisely())
+    return Precise;
+  return settings.approximateMath ? Fast : FullRange;
+}
+
+/// The last limit among the assembler's flags, or 0.
+unsigned registerLimitIn(llvm::ArrayRef<std::string> flags) {
+  unsigned limit = 0;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    auto [name, value] = llvm::StringRef(flags[i]).split('=');
+    if (name.ltrim('-') != "maxrregcount")
+      continue;
+    if (value.empty() && i + 1 < flags.size())
+      value = flags[i + 1];
+    if (value.getAsInteger(10, limit))
+      limit = 0;
+  }
+  return limit;
+}
+
+} // namespace
 
 FatbinPlanner::FatbinPlanner(const BuildContext &context, image::Model model,
                              DeviceSettings settings, std::string stem)
@@ -36,7 +61,10 @@ void FatbinPlanner::addArch(Job &job, const PtxUses &wanted, std::vector<std::st
        .ptxVersion = assembles ? context_.toolkit.newestPtx() : baselinePtxFor(arch),
        .optimization = settings_.optimize ? 3U : 0U,
        .fuseMultiplyAdd = settings_.fuseMultiplyAdd,
-       .approximateMath = settings_.approximateMath,
+       .division = divisionOf(settings_),
+       .preciseSquareRoot = settings_.takesPreciseRoots(),
+       .maxRegisters = registerLimitIn(settings_.assemblerFlags),
+       .keepFunctions = settings_.keepFunctions,
        .inputs = std::move(bitcode),
        .mathLibrary = context_.toolkit.libdevice,
        .deviceRuntime = context_.installation.runtimeFolder + "/openmp-device.bc",

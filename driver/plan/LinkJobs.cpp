@@ -35,6 +35,13 @@ std::vector<std::string> runtimeFlags(const BuildContext &context) {
   return flags;
 }
 
+/// Build systems name these by their paths too, and hand them straight to the linker.
+void replaceNvidiaLibraries(std::vector<std::string> &arguments) {
+  for (std::string &argument : arguments)
+    if (const llvm::StringRef library = replacedLibraryIn(argument); !library.empty())
+      argument = library == "cuda" ? "-lopencuda-driver" : "-lopencuda-cudart";
+}
+
 DeviceSettings withLinkLine(DeviceSettings settings, const DeviceSettings &linkLine) {
   settings.keepPtx &= linkLine.keepPtx;
   settings.compressCubins |= linkLine.compressCubins;
@@ -112,7 +119,11 @@ Output LinkPlanner::program() const {
 llvm::Expected<Job> LinkPlanner::linkJob(const std::vector<std::string> &extraInputs) {
   const Invocation &invocation = context_.invocation;
   if (invocation.linkKind == LinkKind::Archive) {
-    Command command{context_.installation.llvmFolder + "/bin/llvm-ar", "qcsL", program().scratch};
+    Command command{context_.installation.llvmFolder + "/bin/llvm-ar", "qcsL"};
+    if (!invocation.archiver.empty())
+      command = {invocation.archiver, "qcs"};
+    llvm::append_range(command, invocation.archiverFlags);
+    command.push_back(program().scratch);
     for (const PlannedSource &source : sources_)
       command.push_back(source.object);
     llvm::append_range(command, invocation.linkFiles);
@@ -125,6 +136,8 @@ llvm::Expected<Job> LinkPlanner::linkJob(const std::vector<std::string> &extraIn
     arguments.push_back(item.source ? sources_[*item.source].object : item.text);
   if (!invocation.nvidiaRuntime)
     std::ranges::replace(arguments, "-lcuda", "-lopencuda-driver");
+  if (invocation.nvcc && !invocation.nvidiaRuntime && invocation.linkKind == LinkKind::Whole)
+    replaceNvidiaLibraries(arguments);
   if (invocation.linkKind == LinkKind::Whole)
     llvm::append_range(arguments, runtimeFlags(context_));
   arguments.insert(arguments.end(), {"-o", program().scratch});

@@ -1,6 +1,7 @@
 #include "driver/plan/PassLines.h"
 
 #include "driver/plan/CudaDialect.h"
+#include "driver/plan/HostFlags.h"
 #include "driver/plan/NvccMacros.h"
 #include "driver/toolkit/SafePtx.h"
 
@@ -21,21 +22,6 @@ constexpr const char *sdkVersion = "-target-sdk-version=12.9";
 
 /// What Clang's driver puts before a source in OpenMP's device pass.
 constexpr const char *clangOpenmpHeader = "__clang_openmp_device_functions.h";
-
-/// The starts of flags that harden, instrument or vectorise host code, and that Clang would refuse
-/// for a GPU or obey with calls that only the host has.
-constexpr llvm::StringRef hostOnlyFlags[] = {"-fcf-protection",
-                                             "-finstrument-function",
-                                             "-fpatchable-function-entry",
-                                             "-fsanitize-coverage",
-                                             "-fveclib",
-                                             "-fxray-",
-                                             "-fzero-call-used-regs"};
-
-bool isHostOnly(llvm::StringRef flag) {
-  return llvm::any_of(hostOnlyFlags,
-                      [&](llvm::StringRef start) { return flag.starts_with(start); });
-}
 
 /// Differs between sources that are linked together, and not between copies of one.
 uint32_t identify(const Source &source, const SourceText &text, const Invocation &invocation) {
@@ -75,6 +61,11 @@ const char *debugFlag(DeviceSettings::Debug debug) {
   return flags[static_cast<int>(debug)];
 }
 
+/// It goes first, so that the user's own -D and -U still have the last word.
+void predefine(ClangLine &line, const std::string &name, bool isDefined) {
+  line.words.insert(llvm::find(line.words, "-D"), {isDefined ? "-D" : "-U", name});
+}
+
 /// Types may depend on the macros that the host's flags define, and mapped data has one layout.
 void followHost(ClangLine &line, const ClangLine &host) {
   line.removeWithValue("-aux-target-cpu").removeWithValue("-aux-target-feature");
@@ -95,9 +86,21 @@ void followHost(ClangLine &line, const ClangLine &host) {
       {"__NO_INLINE__", !optimizes || host.has("-fno-inline")},
       {"__SANITIZE_ADDRESS__", llvm::is_contained(sanitizers, "address")},
       {"__SANITIZE_THREAD__", llvm::is_contained(sanitizers, "thread")}};
-  // They go first, so that the user's own -D and -U still have the last word.
   for (const auto &[name, isDefined] : macros)
-    line.words.insert(llvm::find(line.words, "-D"), {isDefined ? "-D" : "-U", name});
+    predefine(line, name, isDefined);
+}
+
+/// Under nvcc the host's compiler preprocesses kernels too, so they see these without their effect.
+void showHostFlagsAsMacros(ClangLine &line, const ClangLine &host) {
+  if (host.has("-ffast-math"))
+    predefine(line, "__FAST_MATH__", true);
+  if (host.has("-fno-signed-char"))
+    predefine(line, "__CHAR_UNSIGNED__", true);
+}
+
+/// nvcc's -std names a dialect of C++, and its sources may be in C as well.
+bool isStandardOfCxx(llvm::StringRef flag) {
+  return flag.starts_with("-std=") && flag.contains("++");
 }
 
 } // namespace
@@ -106,7 +109,31 @@ PassLines::PassLines(BuildContext &context, const Source &source, const SourceTe
     : context_(context), invocation_(context.invocation), source_(source), path_(text.path),
       sourceId_(identify(source, text, invocation_)) {}
 
-llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
+std::vector<std::string> PassLines::userFlags(std::optional<image::Model> device) const {
+  const std::optional<NvccRules> &nvcc = invocation_.nvcc;
+  std::vector<std::string> flags;
+  if (nvcc)
+    flags = source_.language == Language::Cuda ? nvcc->cudaWarnings : nvcc->hostWarnings;
+  llvm::StringRef previous;
+  for (const std::string &flag : invocation_.clangFlags) {
+    const bool isValue = previous.starts_with("-X") || previous == "-mllvm";
+    previous = flag;
+    if (device && needsHost(flag)) {
+      if (isValue)
+        flags.pop_back();
+      continue;
+    }
+    if (nvcc && !isValue &&
+        ((device == image::Model::Cuda && isForHostCompiler(flag)) ||
+         (source_.language == Language::C && isStandardOfCxx(flag))))
+      continue;
+    flags.push_back(flag);
+  }
+  return flags;
+}
+
+llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags,
+                                               std::optional<image::Model> device) {
   // We name the toolkit's files ourselves, since Clang knows only some of its layouts.
   std::vector<std::string> arguments{"-Qunused-arguments", "-nogpulib", "--cuda-path=/dev/null",
                                      "-fuse-cuid=none",    standInArch, "-D__OPENCUDA__"};
@@ -122,12 +149,7 @@ llvm::Expected<ClangLine> PassLines::translate(std::vector<std::string> flags) {
   // The host's copy of a region is only a fallback, and its simd loops seldom vectorise.
   if (invocation_.usesOpenMP(source_))
     arguments.emplace_back("-Wno-pass-failed");
-  const bool isDevice = llvm::is_contained(flags, "--offload-device-only");
-  for (const std::string &flag : invocation_.clangFlags)
-    if (!isDevice || !isHostOnly(flag))
-      arguments.push_back(flag);
-    else if (llvm::StringRef(arguments.back()).starts_with("-X"))
-      arguments.pop_back();
+  llvm::append_range(arguments, userFlags(device));
   llvm::append_range(arguments, flags);
   for (const std::string &folder : context_.toolkit.includeFolders)
     arguments.insert(arguments.end(), {"-isystem", folder});
@@ -178,7 +200,7 @@ llvm::Expected<ClangLine> PassLines::host(const char *stage, llvm::StringRef out
   // The run-time checks name the host's lines too, such as that of an allocation.
   if (!invocation_.hostDebugInfo && invocation_.device.debug != DeviceSettings::Debug::None)
     flags.emplace_back("-gline-tables-only");
-  auto line = translate(std::move(flags));
+  auto line = translate(std::move(flags), std::nullopt);
   if (!line)
     return line;
   if (source_.language == Language::Cuda) {
@@ -214,15 +236,17 @@ llvm::Expected<ClangLine> PassLines::device(image::Model model, const char *stag
     flags.emplace_back("-fopenmp");
   if (model == image::Model::OpenMP)
     flags.insert(flags.end(), {"-isystem", context_.installation.runtimeFolder + "/omp-include"});
-  auto line = translate(std::move(flags));
+  auto line = translate(std::move(flags), model);
   if (!line)
     return line;
   line->set("-target-feature", ptxFeature(ptx));
-  if (model == image::Model::OpenMP) {
+  if (model == image::Model::OpenMP || invocation_.nvcc) {
     auto hostLine = host(stage, "-");
     if (!hostLine)
       return hostLine;
     followHost(*line, *hostLine);
+    if (model == image::Model::Cuda)
+      showHostFlagsAsMacros(*line, *hostLine);
   }
   if (!isCuda) {
     llvm::replace(line->words, std::string(clangOpenmpHeader), std::string(openmpHeader));

@@ -28,7 +28,10 @@ public:
   static ClangLine forParsing(ClangLine line);
 
 private:
-  llvm::Expected<ClangLine> translate(std::vector<std::string> flags);
+  /// `device` is the model of a device pass, and unset for the host's.
+  std::vector<std::string> userFlags(std::optional<image::Model> device) const;
+  llvm::Expected<ClangLine> translate(std::vector<std::string> flags,
+                                      std::optional<image::Model> device);
   void addCudaFlags(ClangLine &line) const;
   void addOpenMPFlags(ClangLine &line, image::Model model) const;
 

@@ -47,11 +47,19 @@ std::string describeStep(const step::Register &registration) {
 
 std::string describeStep(const step::WriteDependencies &write) { return quoted({write.output}); }
 
+std::string describeStep(const step::Preprocess &pass) {
+  return quoted(ClangLine(pass.line).set("-o", pass.output).words);
+}
+
+std::string describeStep(const step::DigestPasses &digest) { return quoted({digest.shown.output}); }
+
 } // namespace
 
 const char *stageOf(const Step &step) {
-  constexpr const char *names[] = {"parse", "clang", "run",      "generate-ptx",       "assemble",
-                                   "pack",  "embed", "register", "write-dependencies", "try-ptx"};
+  constexpr const char *names[] = {"parse",        "clang",      "run",
+                                   "generate-ptx", "assemble",   "pack",
+                                   "embed",        "register",   "write-dependencies",
+                                   "try-ptx",      "preprocess", "digest-passes"};
   static_assert(std::size(names) == std::variant_size_v<Step>);
   return names[step.index()];
 }
@@ -74,8 +82,10 @@ std::string Job::describe() const {
     text += " (after " + llvm::join(llvm::map_range(after, number), ", ") + ")";
   if (!onlyIf.empty())
     text += ", if it has device code";
+  // A tool starts its line, since CMake looks for the linker there.
   for (const Step &step : steps)
-    text += "\n  " + std::string(stageOf(step)) + " " +
+    text += "\n  " +
+            (std::holds_alternative<step::RunTool>(step) ? "" : std::string(stageOf(step)) + " ") +
             std::visit([](const auto &kind) { return describeStep(kind); }, step);
   for (const Output &output : outputs)
     text += "\n  publish " + quoted({output.scratch, output.destination});

@@ -100,11 +100,36 @@ struct WriteDependencies {
   std::string output;
 };
 
+/// One pass of the preprocessor.
+struct Preprocess {
+  ClangLine line;
+  std::string output;
+  /// Receives the files that were read.
+  std::string readList;
+  /// If named, made only when the source may have OpenMP device code.
+  std::string deviceCodeMarker;
+  /// False for a pass whose text is only digested. It prints nothing, and an error is no failure.
+  bool isShown = true;
+};
+
+/// Ends the text that is shown with a digest of the other passes' and the names of their files.
+/// Compiler caches take that text for all that an object depends on.
+struct DigestPasses {
+  Preprocess shown;
+  /// A skipped job leaves its files missing.
+  std::vector<Preprocess> others;
+  /// What else shapes the object, and a cache may overlook.
+  std::string settings;
+  /// Whether that alone is worth a digest.
+  bool settingsMatter = false;
+};
+
 } // namespace step
 
-using Step = std::variant<step::Parse, step::RunClang, step::RunTool, step::GeneratePtx,
-                          step::Assemble, step::PackFatbin, step::Embed, step::Register,
-                          step::WriteDependencies, step::TryPtx>;
+using Step =
+    std::variant<step::Parse, step::RunClang, step::RunTool, step::GeneratePtx, step::Assemble,
+                 step::PackFatbin, step::Embed, step::Register, step::WriteDependencies,
+                 step::TryPtx, step::Preprocess, step::DigestPasses>;
 
 /// What a time trace and the report of a crash call it.
 const char *stageOf(const Step &step);

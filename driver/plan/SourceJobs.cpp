@@ -2,6 +2,7 @@
 // job that puts their results together.
 #include "driver/plan/DeviceJobs.h"
 #include "driver/plan/PassLines.h"
+#include "driver/plan/Preprocessing.h"
 #include "driver/support/Errors.h"
 #include "driver/support/Files.h"
 
@@ -21,9 +22,10 @@ public:
         stem_(context.scratchFile(llvm::Twine(index))), last_{.subject = source_.path} {}
 
   llvm::Expected<PlannedSource> plan() {
-    if (Error error = source_.language == Language::HostOnly         ? planWithClangAlone()
-                      : invocation_.product == Product::Preprocessed ? planPreprocessing()
-                                                                     : planPasses())
+    if (Error error = source_.language == Language::HostOnly ? planWithClangAlone()
+                      : invocation_.product == Product::Preprocessed
+                          ? planPreprocessing(context_, plan_, source_, lines_, stem_, last_)
+                          : planPasses())
       return error;
     return PlannedSource{plan_.add(std::move(last_)), result()};
   }
@@ -31,7 +33,6 @@ public:
 private:
   bool isCuda() const { return source_.language == Language::Cuda; }
   bool keepsStages() const { return !invocation_.tracing.keepFolder.empty(); }
-  Model mainModel() const { return isCuda() ? Model::Cuda : Model::OpenMP; }
   std::string result() const { return stem_ + ".o"; }
   std::string hostBitcode() const { return stem_ + ".host.bc"; }
   std::string marker() const { return stem_ + ".has-openmp"; }
@@ -50,8 +51,6 @@ private:
 
   std::string hostOutputName() const {
     const bool asIR = llvm::is_contained(invocation_.clangFlags, "-emit-llvm");
-    if (invocation_.product == Product::Preprocessed)
-      return invocation_.output.empty() ? "-" : invocation_.output;
     if (invocation_.product == Product::Assembly)
       return named(asIR ? ".ll" : ".s");
     return named(asIR ? ".bc" : ".o");
@@ -77,20 +76,6 @@ private:
       command.insert(command.end(), {"-x", source_.clangType});
     command.push_back(text_.path);
     last_.steps.emplace_back(step::RunTool{std::move(command)});
-    return Error::success();
-  }
-
-  Error planPreprocessing() {
-    auto line = invocation_.deviceOnly ? lines_.device(mainModel(), "-E")
-                                       : lines_.host("-E", hostOutputName());
-    if (!line)
-      return line.takeError();
-    if (invocation_.deviceOnly)
-      *line = PassLines::forArch(*line, context_.archs.begin()->first);
-    // With -M the rule is the only output, and Clang writes it.
-    if (!line->has("-Eonly"))
-      publishHostResult();
-    last_.steps.emplace_back(step::RunClang{line->set("-o", result())});
     return Error::success();
   }
 

@@ -7,10 +7,14 @@
 
 namespace opencuda {
 
+std::string Installation::program() {
+  return llvm::sys::fs::getMainExecutable("opencuda", nullptr);
+}
+
 Installation Installation::ofThisProgram() {
   using llvm::sys::path::parent_path;
-  const std::string program = llvm::sys::fs::getMainExecutable("opencuda", nullptr);
-  return {joinPath(parent_path(parent_path(program)), OPENCUDA_RUNTIME_SUBDIR), OPENCUDA_LLVM_ROOT};
+  return {joinPath(parent_path(parent_path(program())), OPENCUDA_RUNTIME_SUBDIR),
+          OPENCUDA_LLVM_ROOT};
 }
 
 const char *productVersion() { return OPENCUDA_VERSION; }

@@ -13,6 +13,9 @@ struct Installation {
   /// Found from the running executable, so that a moved copy works.
   static Installation ofThisProgram();
 
+  /// The path of `opencuda`, to which our other commands are links.
+  static std::string program();
+
   std::string clang() const { return llvmFolder + "/bin/clang"; }
 };
 

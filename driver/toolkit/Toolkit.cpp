@@ -99,7 +99,8 @@ llvm::Expected<targets::CudaVersion> askVersion(const std::string &assembler) {
 
 llvm::Expected<Toolkit> openToolkit(const Candidate &candidate, llvm::StringRef ptxas) {
   llvm::SmallString<128> root;
-  if (fs::real_path(candidate.root, root) || !holdsToolkit(root))
+  const std::string mirrored = joinPath(candidate.root, mirroredToolkitLink);
+  if (fs::real_path(fs::exists(mirrored) ? mirrored : candidate.root, root) || !holdsToolkit(root))
     return failure("'" + candidate.root + "' is not a CUDA toolkit: it has no include/cuda.h");
   const std::string content = contentFolder(root);
   auto version = readVersion(joinPath(content, "include/cuda.h"));
@@ -131,6 +132,18 @@ llvm::Expected<Toolkit> openToolkit(const Candidate &candidate, llvm::StringRef 
 }
 
 } // namespace
+
+llvm::StringRef replacedLibraryIn(llvm::StringRef word) {
+  if (word.consume_front("-l:") || !word.starts_with("-")) {
+    auto [name, extension] = llvm::sys::path::filename(word).split('.');
+    if (!name.consume_front("lib") || (extension != "a" && extension.split('.').first != "so"))
+      return {};
+    word = name;
+  } else if (!word.consume_front("-l")) {
+    return {};
+  }
+  return llvm::is_contained({"cuda", "cudart", "cudart_static", "cudadevrt"}, word) ? word : "";
+}
 
 bool holdsToolkit(llvm::StringRef root) { return !root.empty() && !contentFolder(root).empty(); }
 

@@ -32,6 +32,13 @@ struct Toolkit {
   targets::PtxVersion newestPtx() const { return targets::newestPtxFor(version); }
 };
 
+/// In a folder that mirrors a toolkit: a link to that toolkit.
+inline constexpr const char *mirroredToolkitLink = "mirror-of";
+
+/// For a word of a link line that names one of NVIDIA's libraries that ours replace, by its path or
+/// with -l: "cuda", "cudart", "cudart_static" or "cudadevrt". Otherwise empty.
+llvm::StringRef replacedLibraryIn(llvm::StringRef word);
+
 /// Whether a folder has a toolkit's headers, of any version.
 bool holdsToolkit(llvm::StringRef root);
 

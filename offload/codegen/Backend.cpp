@@ -38,13 +38,14 @@ void setLlvmOptions(const Options &options) {
   // Conversions between floats and wider integers would otherwise call a library.
   setLlvmOption("expand-fp-convert-bits", "64");
   // libdevice asks these two through __nvvm_reflect, and LLVM's own answer is "approximate".
-  std::string precise = options.approximateMath ? "0" : "1";
-  setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_SQRT=" + precise);
-  setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_DIV=" + precise);
-  if (options.approximateMath) {
-    setLlvmOption("nvptx-prec-divf32", "0");
+  const bool preciseDivision = options.division == Options::Division::Precise;
+  setLlvmOption("nvvm-reflect-add",
+                "__CUDA_PREC_SQRT=" + std::to_string(options.preciseSquareRoot));
+  setLlvmOption("nvvm-reflect-add", "__CUDA_PREC_DIV=" + std::to_string(preciseDivision));
+  if (!preciseDivision)
+    setLlvmOption("nvptx-prec-divf32", options.division == Options::Division::Fast ? "0" : "1");
+  if (!options.preciseSquareRoot)
     setLlvmOption("nvptx-prec-sqrtf32", "false");
-  }
 }
 
 std::unique_ptr<llvm::TargetMachine> createMachine(const Options &options) {

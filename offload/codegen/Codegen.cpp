@@ -22,6 +22,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace opencuda::codegen {
 namespace {
@@ -60,6 +61,24 @@ private:
   llvm::Regex remarks_;
   std::vector<std::string> &errors_;
 };
+
+void keepExternalFunctions(llvm::Module &module) {
+  std::vector<llvm::GlobalValue *> kept;
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && function.hasExternalLinkage())
+      kept.push_back(&function);
+  llvm::appendToUsed(module, kept);
+}
+
+/// The limit goes into the PTX, since a driver that compiles it gets none of the assembler's flags.
+/// As under nvcc, a kernel's own launch bounds take precedence.
+void limitRegisters(llvm::Module &module, unsigned count) {
+  for (llvm::Function &function : module)
+    if (function.getCallingConv() == llvm::CallingConv::PTX_Kernel &&
+        !function.hasFnAttribute("nvvm.maxnreg") && !function.hasFnAttribute("nvvm.maxntid") &&
+        !function.hasFnAttribute("nvvm.reqntid"))
+      function.addFnAttr("nvvm.maxnreg", std::to_string(count));
+}
 
 llvm::Error addMath(llvm::Module &module, const Backend &backend, const Options &options) {
   if (llvm::Error error = linkMath(module, options.mathLibrary))
@@ -142,6 +161,8 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   const PassRunner passes(module, options.tracing);
   passes.run("link", [&] {
     defineTraps(module);
+    if (options.keepFunctions)
+      keepExternalFunctions(module);
     keepInlineDefinitions(module);
   });
 
@@ -185,6 +206,8 @@ llvm::Expected<std::string> compile(const Options &options, llvm::LLVMContext &c
   if (options.optimization > 1)
     tuneMemoryAccesses(module, backend, passes);
   passes.run("atomics", orderAtomics);
+  if (options.maxRegisters)
+    limitRegisters(module, options.maxRegisters);
   return backend.emitPtx(module);
 }
 

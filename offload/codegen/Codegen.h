@@ -40,8 +40,14 @@ struct Options {
   unsigned optimization = 3;
   /// Whether a multiply and an add may be fused (-ffp-contract).
   bool fuseMultiplyAdd = true;
-  /// Whether single-precision division and square root may be approximate (--use_fast_math).
-  bool approximateMath = false;
+  /// Single-precision division: -prec-div=false keeps the full range, and --use_fast_math does not.
+  enum class Division { Fast, FullRange, Precise };
+  Division division = Division::Precise;
+  bool preciseSquareRoot = true;
+  /// The limit for each kernel that has none of its own, or 0.
+  unsigned maxRegisters = 0;
+  /// Whether external functions stay even if no kernel calls them.
+  bool keepFunctions = false;
   /// Unoptimised bitcode files, one per translation unit, each for `arch` or an older one.
   std::vector<std::string> inputs;
   /// Math library bitcode (libdevice).

@@ -43,3 +43,35 @@ omits libopencuda
 
 fails opencuda-nvcc -ccbin no-such-compiler k.cu
 prints "cannot run 'no-such-compiler'"
+
+cat >small.cu <<'END'
+__device__ float unused(float x) { return x + 1; }
+__global__ void open(float *x) { x[0] = x[1] / x[2] + sqrtf(x[3]); }
+__global__ void __launch_bounds__(64) bounded() {}
+END
+small() { succeeds opencuda-nvcc -arch=sm_90 -ptx small.cu -o - "$@"; }
+small -prec-div=false -maxrregcount=32
+prints div.full.f32 sqrt.rn.f32
+prints_once ".maxnreg 32"
+omits unused
+small -prec-sqrt=false -keep-device-functions
+prints div.rn.f32 sqrt.approx.f32 .visible\ .func _Z6unusedf
+
+cat >run.cu <<'END'
+#include <mpi.h>
+#include <stdio.h>
+extern "C" int fromC();
+int main(int count, char **words) {
+  int started = 1;
+  MPI_Initialized(&started);
+  printf("%d %s %s %d\n", count, words[1], words[2], started);
+  return fromC();
+}
+END
+echo 'int fromC(void) { return 7; }' >other.c
+succeeds opencuda-nvcc -lib other.c -std=c++17 -arbin ar -Xarchive -U -o libother.a -time times.csv
+grep -q '^other.c , .* ms$' times.csv || fail "-time wrote: $(cat times.csv)"
+expect_status 7 opencuda-nvcc -ccbin mpicxx.mpich -run -run-args one,two run.cu libother.a
+prints "3 one two 0"
+succeeds opencuda-nvcc -clean run.cu
+[[ ! -e a.out ]] || fail "-clean left a.out"

@@ -1,6 +1,11 @@
 #include "driver/nvcc/Options.h"
 
+#include "driver/support/Process.h"
+#include "driver/toolkit/Toolkit.h"
+
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace opencuda::nvcc {
 namespace {
@@ -51,6 +56,56 @@ TEST(Nvcc, EachNameHasOneMeaning) {
   }
 }
 
+/// A heading of `nvcc --help`, such as "--ftz {true|false}   (-ftz)".
+struct ListedOption {
+  std::string longName, shortName, value;
+};
+
+std::vector<ListedOption> optionsInHelpOfNvcc() {
+  const Toolkit toolkit = llvm::cantFail(findToolkit("", ""));
+  const std::string help = llvm::cantFail(outputOf({toolkit.root + "/bin/nvcc", "--help"}));
+  const llvm::Regex heading("^--([^ ]+) +(.*)(\\(-| --)([^ )]+)\\)? *$");
+  std::vector<ListedOption> listed;
+  for (const llvm::StringRef line : llvm::split(help, '\n'))
+    if (llvm::SmallVector<llvm::StringRef> parts; heading.match(line, &parts))
+      listed.push_back({parts[1].str(), parts[4].str(), parts[2].trim().str()});
+  return listed;
+}
+
+TEST(Nvcc, KnowsEveryOptionInItsHelp) {
+  const std::vector<ListedOption> listed = optionsInHelpOfNvcc();
+  EXPECT_GT(listed.size(), 120U);
+  for (const auto &[longName, shortName, value] : listed) {
+    SCOPED_TRACE(longName);
+    if (longName == "options-file" || (whyRefused(longName) && whyRefused(shortName)))
+      continue;
+    const auto *option = std::ranges::find(options(), longName, &Option::longName);
+    ASSERT_NE(option, options().end());
+    EXPECT_EQ(option->shortName, shortName);
+    // The help leaves out the value of these two.
+    if (longName != "dependency-output" && longName != "qpp-config")
+      EXPECT_EQ(option->takes == Option::Takes::Nothing, value.empty());
+
+    llvm::SmallVector<llvm::StringRef> choices;
+    if (value.starts_with('{') || value.starts_with('['))
+      llvm::SplitString(value, choices, "{}[]|,");
+    for (const llvm::StringRef choice : choices) {
+      const std::string word = "--" + longName + "=" + choice.str();
+      EXPECT_EQ(errorOf({word.c_str(), "k.cu"}).empty(), choice != "gen-lcs") << word;
+    }
+  }
+}
+
+TEST(Nvcc, OptionsOfItsToolsAreCheckedByName) {
+  EXPECT_EQ(errorOf({"-Xnvlink", "--suppress-stack-size-warning", "-Xcicc=-O1", "-Xcudafe",
+                     "--display_error_number --diag_suppress=1", "-Xcompiler=", "k.cu"}),
+            "");
+  EXPECT_THAT(errorOf({"-Xnvlink=--register-link-binaries=x", "k.cu"}),
+              HasSubstr("cannot pass on '--register"));
+  EXPECT_THAT(errorOf({"-Xcudafe=--signed_chars", "k.cu"}),
+              HasSubstr("cannot pass on '--signed_chars'"));
+}
+
 TEST(Nvcc, Architectures) {
   EXPECT_EQ(archsOf({}), "compute_75+jit:sm_75,");
   EXPECT_EQ(archsOf({"-arch", "sm_80", "-arch=sm_90"}), "compute_90+jit:sm_90,");
@@ -58,6 +113,8 @@ TEST(Nvcc, Architectures) {
   EXPECT_EQ(archsOf({"-code=sm_80,sm_86", "-arch=compute_80"}), "compute_80:sm_80,sm_86,");
   EXPECT_EQ(archsOf({"--generate-code=arch=compute_90,code=[compute_90,lto_90]"}),
             "compute_90+jit:sm_90,");
+  EXPECT_EQ(archsOf({"-gencode", "code=sm_90,arch=compute_80"}), "compute_80:sm_90,");
+  EXPECT_EQ(archsOf({"-arch=lto_90"}), "compute_90+jit:sm_90,");
   EXPECT_THAT(errorOf({"-code=sm_80", "k.cu"}), HasSubstr("-code needs a virtual architecture"));
 }
 
@@ -72,15 +129,17 @@ TEST(Nvcc, DeviceOptions) {
   EXPECT_TRUE(read({"-G", "-dopt=on"}).device.optimize);
   EXPECT_EQ(read({"-lineinfo"}).device.debug, Debug::Lines);
   EXPECT_TRUE(read({"--use_fast_math"}).device.approximateMath);
-  EXPECT_FALSE(read({"--prec-div=true", "-use_fast_math"}).device.approximateMath);
+  EXPECT_TRUE(read({"--prec-div=true", "-use_fast_math"}).device.dividesPrecisely());
+  EXPECT_FALSE(read({"--prec-div=true", "-use_fast_math"}).device.takesPreciseRoots());
   EXPECT_FALSE(read({"-fmad", "false"}).device.fuseMultiplyAdd);
   EXPECT_THAT(read({"-maxrregcount", "32", "-Xptxas", "-v,-O2 -w"}).device.assemblerFlags,
               ElementsAre("-maxrregcount=32", "-v", "-O2", "-w"));
 }
 
 TEST(Nvcc, ListsSplitAtBareCommas) {
-  EXPECT_THAT(read({"-DA=1,B", "-DC=f(1\\,2)", "-DD=\"x,y\"", "-Xcompiler=-Wall,-fPIC"}).clangFlags,
-              IsSupersetOf({"A=1", "B", "C=f(1,2)", "D=\"x,y\"", "-Wall", "-fPIC"}));
+  EXPECT_THAT(
+      read({"-DA=1,B", "-DC=f(1\\,2)", "-DD=\"x,y\"", "-Xcompiler=-Wshadow,-fPIC"}).clangFlags,
+      IsSupersetOf({"A=1", "B", "C=f(1,2)", "D=\"x,y\"", "-Wshadow", "-fPIC"}));
 }
 
 TEST(Nvcc, LanguageHoldsForEarlierSources) {
