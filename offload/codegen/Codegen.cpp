@@ -95,12 +95,13 @@ llvm::Error addMath(llvm::Module &module, const Backend &backend, const Options 
 void addDialect(llvm::Module &module, const Backend &backend, const Options &options) {
   cuda::defineOperations(module);
   cuda::alignForVectors(module);
+  const std::vector<llvm::WeakVH> wrapped = cuda::wrapSignedArithmetic(module);
   if (options.optimization == 0)
-    return cuda::wrapAllSignedArithmetic(module);
+    return;
   backend.runPasses(module, "function(sroa)");
   cuda::hideDivisors(module);
   backend.runPasses(module, "function(early-cse)");
-  cuda::wrapSignedArithmetic(module);
+  cuda::assumeNoOverflow(module, wrapped);
 }
 
 /// Links the routines of the device runtime that only optimised code shows the need for.

@@ -2,6 +2,11 @@
 // take advantage of that. docs/cuda-meaning.md lists the constructs.
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/IR/ValueHandle.h>
+
+#include <vector>
+
 namespace llvm {
 class Module;
 class PassInstrumentationCallbacks;
@@ -21,12 +26,12 @@ void defineOperations(llvm::Module &module);
 /// their declared type.
 void alignForVectors(llvm::Module &module);
 
-/// Lets signed arithmetic wrap, except in addresses and loop counters, whose speed depends on the
-/// promise that it does not. Variables must be in registers by now.
-void wrapSignedArithmetic(llvm::Module &module);
+/// Lets all signed arithmetic wrap, and returns the operations that this has changed.
+std::vector<llvm::WeakVH> wrapSignedArithmetic(llvm::Module &module);
 
-/// For code that is not optimised.
-void wrapAllSignedArithmetic(llvm::Module &module);
+/// Undoes that for addresses and loop counters, whose speed depends on it, and wherever it cannot
+/// show. Variables must be in registers by now, and equal values merged.
+void assumeNoOverflow(llvm::Module &module, llvm::ArrayRef<llvm::WeakVH> operations);
 
 /// On a GPU a division by zero gives some value, and the kernel goes on. This keeps the optimiser
 /// from learning anything about a divisor from its use.

@@ -70,16 +70,37 @@ bool mayMakeAddress(const Instruction &instruction) {
   return isa<GetElementPtrInst, InsertValueInst>(instruction);
 }
 
+bool isAbsoluteValue(const Instruction &instruction) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == Intrinsic::abs;
+}
+
 /// Whether LLVM could give it another result by assuming that its operands have not overflowed.
 bool revealsOverflow(const Instruction &instruction) {
   return isa<ICmpInst, SExtInst, SIToFPInst, UIToFPInst, MinMaxIntrinsic, SwitchInst>(
              instruction) ||
+         isAbsoluteValue(instruction) ||
          (isa<BinaryOperator>(instruction) && !isa<OverflowingBinaryOperator>(instruction));
 }
 
 } // namespace
 
-void wrapSignedArithmetic(Module &module) {
+std::vector<WeakVH> wrapSignedArithmetic(Module &module) {
+  std::vector<WeakVH> operations;
+  for (Function &function : tracked(module))
+    for (Instruction &instruction : instructions(function)) {
+      if (isa<OverflowingBinaryOperator>(instruction) && instruction.hasNoSignedWrap()) {
+        instruction.setHasNoSignedWrap(false);
+        operations.emplace_back(&instruction);
+      }
+      // The least integer is its own absolute value.
+      if (isAbsoluteValue(instruction))
+        instruction.setOperand(1, ConstantInt::getFalse(module.getContext()));
+    }
+  return operations;
+}
+
+void assumeNoOverflow(Module &module, ArrayRef<WeakVH> operations) {
   Values addresses, revealed;
   for (Function &function : tracked(module))
     for (Instruction &instruction : instructions(function)) {
@@ -87,26 +108,12 @@ void wrapSignedArithmetic(Module &module) {
         addresses.insert_range(instruction.operand_values());
       if (revealsOverflow(instruction))
         revealed.insert_range(instruction.operand_values());
-      // The least integer is its own absolute value.
-      if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
-          call && call->getIntrinsicID() == Intrinsic::abs) {
-        call->setArgOperand(1, ConstantInt::getFalse(module.getContext()));
-        revealed.insert(call->getArgOperand(0));
-      }
     }
   addTerms(addresses);
   addTerms(revealed);
-  for (Value *value : revealed)
-    if (auto *operation = dyn_cast<BinaryOperator>(value);
-        operation && isa<OverflowingBinaryOperator>(value) && !addresses.contains(value))
-      operation->setHasNoSignedWrap(false);
-}
-
-void wrapAllSignedArithmetic(Module &module) {
-  for (Function &function : tracked(module))
-    for (Instruction &instruction : instructions(function))
-      if (isa<OverflowingBinaryOperator>(instruction))
-        instruction.setHasNoSignedWrap(false);
+  for (Value *operation : operations)
+    if (operation && (addresses.contains(operation) || !revealed.contains(operation)))
+      cast<Instruction>(operation)->setHasNoSignedWrap(true);
 }
 
 } // namespace opencuda::codegen::cuda

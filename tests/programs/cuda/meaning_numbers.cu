@@ -58,7 +58,10 @@ template <int bits> __device__ unsigned rotate(unsigned word) {
 }
 
 template <int bits> __device__ void shiftInPlace(int &negative, unsigned &word) {
-  constexpr unsigned low = (1U << bits) - 1;
+  const unsigned low = (1U << bits) - 1;
+#ifndef __clang_analyzer__
+  static_assert(low == UINT_MAX);
+#endif
   negative >>= bits;
   word <<= bits;
   word += low;
@@ -83,6 +86,10 @@ __device__ int magnitude(int value) { return value < 0 ? -value : value; }
 __global__ void overflow(int flag, long long *widened) {
   if (flag >= -1 && flag <= 0)
     *widened = flag << 31;
+  int doublings = 0;
+  for (int power = 1; power > 0 && doublings < 99; power *= 2)
+    ++doublings;
+  CHECK_ON_DEVICE(doublings < 99);
   const int side = hidden(50000);
   CHECK_ON_DEVICE(hidden<long long>(side * side) == -1794967296);
   CHECK_ON_DEVICE(hidden<long long>(hidden(70000) * hidden(70001)) == 605102704);
