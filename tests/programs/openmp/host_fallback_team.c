@@ -36,6 +36,22 @@ static void useTeam(int onDevice) {
   CHECK_EQ(sum, 360);
 }
 
+static void keepSettings(void) {
+  const int threads = omp_get_max_threads(), isDynamic = omp_get_dynamic();
+  omp_set_schedule(omp_sched_guided, 3);
+#pragma omp target if (0)
+  {
+    omp_set_num_threads(threads + 1);
+    omp_set_dynamic(!isDynamic);
+    omp_set_schedule(omp_sched_dynamic, 5);
+  }
+  omp_sched_t kind;
+  int chunk;
+  omp_get_schedule(&kind, &chunk);
+  CHECK(omp_get_max_threads() == threads && omp_get_dynamic() == isDynamic);
+  CHECK(kind == omp_sched_guided && chunk == 3);
+}
+
 static void addUp(int *total) {
 #pragma omp loop bind(parallel) reduction(+ : total[ : 1])
   for (int i = 0; i < 16; ++i)
@@ -56,6 +72,7 @@ static void loopsInTeams(void) {
 }
 
 int main(void) {
+  keepSettings();
   loopsInTeams();
   useTeam(1);
   useTeam(0);
