@@ -136,11 +136,8 @@ bool isRefused(const Region &region, const Variable &variable, int level) {
   if (sharing == Reduction)
     return (directive.leaves.front() == TeamsLoop && (isMember || level == region.firstOrphan)) ||
            (isMember && variable.spelling != Variable::Name && hasConstructInside);
-  if (sharing == Firstprivate || sharing == FirstAndLastprivate)
-    if (directive.has(Taskloop) && variable.hasVariableLength)
-      return true;
-  return level == region.firstOrphan && region.passes(variable) && directive.sharesOuterWork() &&
-         sharing != Private && sharing != Linear;
+  return (sharing == Firstprivate || sharing == FirstAndLastprivate) && directive.has(Taskloop) &&
+         variable.hasVariableLength;
 }
 
 /// The members of one object are mapped together, so they must agree on how.
