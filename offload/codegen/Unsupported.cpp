@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -123,6 +124,12 @@ Error checkOperations(const Module &module, const Options &options) {
       messages.push_back(formatv("'{0}' is an alias of a variable or a kernel, which is not "
                                  "supported in device code",
                                  alias.getName()));
+  // LLVM renames the others.
+  for (const GlobalValue &value : module.global_values())
+    if (!value.hasLocalLinkage() && !isASCII(value.getName()))
+      messages.push_back(formatv(
+          "'{0}' is not a name that PTX can hold: kernels and device variables need names in ASCII",
+          demangle(value.getName())));
   return messages.empty() ? Error::success() : createStringError(join(messages, "\n"));
 }
 

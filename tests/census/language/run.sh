@@ -71,11 +71,13 @@ write_program() {
     printf '#line 1 "%s.probe"\n%s#line 1 "program"\n' "$name" "${code[$name]}"
     has "$name" global || echo '}'
   done
+  printf '%s\n' 'void report(const char *name, int *out) {' \
+    '  printf("%s %d\n", name, cudaDeviceSynchronize() ? -1 : *out);' '}'
   echo 'int main() { int *out; cudaMallocManaged(&out, 64);'
   for name in "$@"; do
     [[ ${expectations[$name]} != *gives:* ]] ||
       echo "*out = 0; $(has "$name" global || echo "in_$name")::$name<<<1, 1>>>(out);" \
-        "printf(\"$name %d\\n\", cudaDeviceSynchronize() ? -1 : *out);"
+        "report(\"$name\", out);"
   done
   echo '}'
 }
@@ -147,7 +149,9 @@ check_refusals() {
     if has "$name" refused || has "$name" differs && [[ ! $seed || $((RANDOM % 8)) == 0 ]]; then
       for compiler in "${compilers[@]}"; do
         setting=$compiler
-        [[ $compiler == nvcc ]] && has "$name" differs || check_refused "$name"
+        if [[ $compiler != nvcc ]] || has "$name" refused; then
+          check_refused "$name"
+        fi
       done
     fi
   done

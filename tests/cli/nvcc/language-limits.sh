@@ -53,3 +53,7 @@ int later() { return 1; }
 END
 compile
 prints "k.cu:2:" "__host__ function 'never'" "__host__ function 'later'"
+
+echo '__device__ int höhe; __global__ void größe() { ++höhe; }' >k.cu
+compile
+prints "'größe()' is not a name that PTX can hold" "'höhe'"
