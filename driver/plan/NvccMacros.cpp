@@ -7,7 +7,7 @@ namespace opencuda {
 void hideClangsCudaMacros(ClangLine &line, bool generatesRegions) {
   if (!llvm::is_contained(line.valuesOf("-D"), "__NVCC__"))
     return;
-  // Clang's own headers still get __CUDA__, from __opencuda_macros.h.
+  // The prelude still gets __CUDA__, from __opencuda_macros.h.
   std::vector<std::string> flags{"-U", "__CUDA__", "-U", "__CLANG_RDC__"};
   if (!generatesRegions)
     flags.insert(flags.end(), {"-U", "__NVPTX__", "-U", "__PTX__"});
