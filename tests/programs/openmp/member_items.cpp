@@ -89,6 +89,56 @@ struct Resident {
   }
 };
 
+struct Deep {
+  int named = 0;
+  long start = 2, counter = 1, last = 0, sum = 0;
+
+  void run() {
+#pragma omp target
+#pragma omp parallel num_threads(1)
+#pragma omp for firstprivate(start) linear(counter) lastprivate(last) reduction(+ : sum)
+    for (int i = 0; i < 4; ++i)
+      sum += named = int(last = start * counter++);
+  }
+};
+
+template <typename T> struct Sums {
+  T cells[3] = {1, 2, 3};
+
+  T ofCopy() {
+    T result = 0;
+// clang-tidy crashes here too.
+#ifndef __clang_analyzer__
+#pragma omp target teams num_teams(1) firstprivate(cells) map(result)
+    {
+#pragma omp parallel for reduction(+ : cells[1 : 2])
+      for (int i = 0; i < 5; ++i)
+        cells[2] += i;
+#pragma omp parallel num_threads(1)
+#pragma omp taskgroup task_reduction(+ : cells[2 : 1])
+#pragma omp task in_reduction(+ : cells[2 : 1])
+      cells[2] += 100;
+      result = cells[2];
+    }
+#endif
+    return result + cells[2];
+  }
+};
+
+static void inOrphans(const int &step, int &last) {
+#ifndef __clang_analyzer__
+#pragma omp distribute firstprivate(step) lastprivate(last)
+#endif
+  for (int i = 0; i < 5; ++i)
+    last = i * step;
+#ifndef __clang_analyzer__
+#pragma omp distribute parallel for firstprivate(step)
+#endif
+  for (int i = 0; i < 5; ++i)
+    if (step != 3)
+      __builtin_trap();
+}
+
 static int lowBitsOf(const void *address) {
   const volatile auto number = reinterpret_cast<unsigned long>(address);
   return int(number % 64);
@@ -157,6 +207,14 @@ int main() {
   Resident resident;
   resident.inGenericLambda();
   CHECK(resident.value == 13 && resident.steps == 15);
+  Deep deep;
+  deep.run();
+  CHECK(deep.counter == 5 && deep.last == 8 && deep.sum == 20);
+  CHECK_EQ(Sums<long>().ofCopy(), 113 + 3);
+  int step = 3, last = 0;
+#pragma omp target teams num_teams(2) map(step, last)
+  inOrphans(step, last);
+  CHECK_EQ(last, 12);
   Mixed().checkAlignment();
   __int128 wide = __int128{5} << 64;
   firstprivateItems(wide);

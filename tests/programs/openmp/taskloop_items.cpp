@@ -71,6 +71,27 @@ struct Members {
   }
 };
 
+/// Nothing here is aligned like a pointer.
+static void sharedReferences() {
+  struct alignas(8) {
+    int before;
+    float _Complex number;
+    Pair pair;
+  } holder = {0, 1, {2, 3}};
+#pragma omp target map(holder)
+  {
+    float _Complex &number = holder.number;
+    Pair &pair = holder.pair;
+#pragma omp task shared(number, pair)
+    {
+      pair = Pair(pair);
+#pragma omp atomic
+      number += float(pair.second);
+    }
+  }
+  CHECK_EQ(__real__ holder.number, 4);
+}
+
 static void check(bool onDevice) {
   int number = 0, pair = 0, copied = 0, cells[3] = {0, 0, 1};
   Pair pairs[2] = {{5, 6}, {7, 8}};
@@ -96,6 +117,7 @@ int main() {
   requireDevice();
   check(true);
   check(false);
+  sharedReferences();
   Members members;
   members.assignInRegion();
   CHECK_EQ(members.plain, 4);

@@ -31,6 +31,7 @@ void ImplicitMaps::attachPointerAt(Expr *address, int index) {
 
 void addImplicitMaps(const OMPExecutableDirective &directive) {
   ImplicitMaps maps{directive};
+  mapMembersInInnerClauses(maps);
   mapThisObject(maps);
   mapCapturesOfClosures(maps);
   if (maps.added.empty())

@@ -25,6 +25,7 @@ struct ImplicitMaps {
 void attachMemberPointers(ImplicitMaps &maps, const clang::Stmt *code, clang::Expr *object);
 
 // The mends' steps, in the order in which ImplicitMaps.cpp calls them.
+void mapMembersInInnerClauses(ImplicitMaps &maps);
 void mapThisObject(ImplicitMaps &maps);
 void mapCapturesOfClosures(ImplicitMaps &maps);
 

@@ -21,6 +21,7 @@ ExprResult parseItem(Parser &parser, TypoCorrectionTypeBehavior typos) {
   case llvm::omp::OMPC_reduction:
   case llvm::omp::OMPC_in_reduction:
   case llvm::omp::OMPC_task_reduction:
+    putMemberBack(item.get());
     return completeRows(*directive, item.get());
   case llvm::omp::OMPC_inclusive:
   case llvm::omp::OMPC_exclusive:

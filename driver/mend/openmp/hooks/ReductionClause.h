@@ -14,6 +14,9 @@ struct Directive;
 /// Returns the item with a section for each dimension that it has left.
 clang::Expr *completeRows(const Directive &directive, clang::Expr *item);
 
+/// Has a section name the data member itself, and not an outer construct's copy of it.
+void putMemberBack(clang::Expr *item);
+
 /// Gives a length to each section that runs to the end of a variable-length array.
 void closeSections(clang::Sema &sema, clang::Expr *item);
 

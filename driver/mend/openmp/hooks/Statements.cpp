@@ -10,13 +10,13 @@ using Generate = void (*)(FunctionGenerator &, const clang::OMPExecutableDirecti
 static void follow(FunctionGenerator &function, const clang::OMPExecutableDirective &directive,
                    Generate generate) {
   declareCapturedMembers(function, directive);
-  withPrivateGlobals(directive, [&] {
-    withVariableTaskItems(directive, [&] {
-      withVariableBroadcasts(function, directive, [&] {
-        withLoopMarked(function, directive, [&] { generate(function, directive); });
-      });
-    });
-  });
+  // Each step runs inside the next.
+  const auto plain = [&] { generate(function, directive); };
+  const auto marked = [&] { withLoopMarked(function, directive, plain); };
+  const auto broadcast = [&] { withVariableBroadcasts(function, directive, marked); };
+  const auto withCopies = [&] { withVariableTaskItems(directive, broadcast); };
+  const auto aligned = [&] { withTrueAlignments(directive, withCopies); };
+  withPrivateGlobals(directive, aligned);
 }
 
 /// The numbers are the lengths of the two names in the mangled symbol.

@@ -18,6 +18,10 @@ void generateStatement(
 void declareCapturedMembers(FunctionGenerator &function,
                             const clang::OMPExecutableDirective &directive);
 
+/// While `generate` runs, a task's references promise no more alignment than their objects have.
+void withTrueAlignments(const clang::OMPExecutableDirective &directive,
+                        llvm::function_ref<void()> generate);
+
 /// On the host, marks the start and end of a `loop bind(parallel)`.
 void withLoopMarked(FunctionGenerator &function, const clang::OMPExecutableDirective &loop,
                     llvm::function_ref<void()> generate);

@@ -1,12 +1,12 @@
 // Clang: refuses a variable in `reduction`, `firstprivate` or `lastprivate` of a worksharing
-//   construct if no construct has made it shared. So it refuses a local variable directly in a
+//   or `distribute` construct if nothing has made it shared. So it refuses a local directly in a
 //   target region, and a reference in an orphaned construct.
-// Right: the region's team is one thread, which shares all that it sees, and a reference may lead
-// to
+// Right: the region's team is one thread, which shares all that it sees, and a reference may name
 //   something shared. While Clang checks the clause, the items pass for static variables.
 // Test: tests/programs/openmp/host_fallback_team.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/ReductionClause.h"
 
 namespace opencuda::mend {
 
@@ -14,11 +14,16 @@ using namespace clang;
 
 extern const Mend loneReductions = {};
 
+static bool sharesOuterWork(OpenMPDirectiveKind kind) {
+  return isOpenMPDistributeDirective(kind)
+             ? !isOpenMPTeamsDirective(kind)
+             : isOpenMPWorksharingDirective(kind) && !isOpenMPParallelDirective(kind);
+}
+
 OMPClause *withItemsShared(ArrayRef<Expr *> items, llvm::function_ref<OMPClause *()> makeClause) {
   const Directive *directive = currentDirective();
   if (!directive || (directive->parent && directive->parent->kind != llvm::omp::OMPD_target) ||
-      !isOpenMPWorksharingDirective(directive->kind) ||
-      isOpenMPParallelDirective(directive->kind) || !loneReductions.isOn())
+      !sharesOuterWork(directive->kind) || !loneReductions.isOn())
     return makeClause();
   llvm::SmallVector<std::pair<VarDecl *, StorageClass>> disguised;
   for (const Expr *item : items)
@@ -45,6 +50,7 @@ instantiateReduction(SemaOpenMP &sema, ArrayRef<Expr *> items,
                      SourceLocation a, SourceLocation b, SourceLocation c, SourceLocation d,
                      SourceLocation e, CXXScopeSpec &scope, const DeclarationNameInfo &name,
                      ArrayRef<Expr *> unresolved) {
+  llvm::for_each(items, putMemberBack);
   return withItemsShared(items, [&] {
     return instantiateReductionInClang(sema, items, modifiers, a, b, c, d, e, scope, name,
                                        unresolved);

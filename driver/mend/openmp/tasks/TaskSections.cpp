@@ -5,6 +5,8 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 
+#include <clang/AST/DeclOpenMP.h>
+
 namespace opencuda::mend {
 
 using namespace clang;
@@ -25,6 +27,10 @@ void copyBoundsOfSections(Directive &directive, const Stmt *body) {
         if (variable && variable->hasLocalStorage() && !name->isNonOdrUse() &&
             variable != variableOf(item) && !task->capturesVariable(variable))
           bounds.push_back(const_cast<DeclRefExpr *>(name));
+        // Clang does not mark the name of a data member's stand-in as that of a capture.
+        if (isa_and_present<OMPCapturedExprDecl>(variable) && task->capturesVariable(variable))
+          const_cast<DeclRefExpr *>(name)->DeclRefExprBits.RefersToEnclosingVariableOrCapture =
+              true;
         return false;
       });
   // Without a place, the clause counts as implicit.
