@@ -24,6 +24,9 @@ void BlockCheck::access(const ThreadState &state, const Site &at, std::uint64_t 
   const unsigned thread = indexOf(state);
   if (at.action != Action::Read && object.area != Object::Local)
     threads_[thread].follows |= at.follows;
+  if (const std::uint64_t held = std::exchange(heldReads, 0);
+      held && at.action != Action::Write && ordering_.isReleased(genericAddress(object, start)))
+    useReads(state, slots, held);
   if (object.mayBeShared() && settings.kinds.has(Kind::Race))
     checkRaces(thread, at, start, object);
   if (!settings.tracksValues())
@@ -39,9 +42,18 @@ void BlockCheck::access(const ThreadState &state, const Site &at, std::uint64_t 
     writeTaints(at, start, object);
 }
 
-void BlockCheck::useRead(const ThreadState &thread, const DeferredRead &read) {
-  if (const Object object = locate(thread, *read.site, read.address); object.mayBeShared())
-    checkRaces(indexOf(thread), *read.site, read.address, object);
+void BlockCheck::useReads(const ThreadState &thread, const DeferredRead *reads, std::uint64_t due) {
+  for (; due; due &= due - 1) {
+    const auto &[at, start] = reads[std::countr_zero(due)];
+    if (const Object object = locate(thread, *at, start); object.mayBeShared())
+      checkRaces(indexOf(thread), *at, start, object);
+  }
+}
+
+std::uint64_t BlockCheck::genericAddress(const Object &object, std::uint64_t start) const {
+  return object.area == Object::Shared ? reinterpret_cast<std::uint64_t>(state_->shared) + start -
+                                             object.begin + object.variable->offset
+                                       : start;
 }
 
 void BlockCheck::copy(const ThreadState &thread, const Site &read, std::uint64_t source,
@@ -68,8 +80,7 @@ void BlockCheck::checkRaces(unsigned thread, const Site &at, std::uint64_t start
                             const Object &object) {
   const bool isShared = object.area == Object::Shared;
   const std::uint64_t offset = isShared ? start - object.begin + object.variable->offset : start;
-  const std::uint64_t generic =
-      isShared ? reinterpret_cast<std::uint64_t>(state_->shared) + offset : start;
+  const std::uint64_t generic = genericAddress(object, start);
   if (at.strong && at.action != Action::Write)
     ordering_.acquire(thread, generic);
 

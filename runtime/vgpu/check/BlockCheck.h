@@ -39,7 +39,7 @@ public:
 
   // Accesses.cpp
   void access(const ThreadState &thread, const Site &at, std::uint64_t start);
-  void useRead(const ThreadState &thread, const DeferredRead &read);
+  void useReads(const ThreadState &thread, const DeferredRead *reads, std::uint64_t due);
   void copy(const ThreadState &thread, const Site &read, std::uint64_t source, const Site &write,
             std::uint64_t target, std::size_t bytes);
   void fence(const ThreadState &thread, const Site &at);
@@ -154,6 +154,7 @@ private:
   static std::string describe(const Site &at);
 
   // Accesses.cpp
+  std::uint64_t genericAddress(const Object &object, std::uint64_t start) const;
   void checkRaces(unsigned thread, const Site &at, std::uint64_t start, const Object &object);
   void reportRace(unsigned thread, const Site &at, const Record &other, std::string where);
   void readTaints(unsigned thread, const Site &at, std::uint64_t start, const Object &object);

@@ -55,6 +55,7 @@ public:
   bool precedes(ThreadId other, Date date, unsigned thread) const;
 
   void fence(unsigned thread, bool blockScope);
+  bool isReleased(std::uint64_t address) const { return timeline_.released.contains(address); }
   void acquire(unsigned thread, std::uint64_t address);
   /// Passes on what came before the thread's last fence.
   void release(unsigned thread, std::uint64_t address);

@@ -93,8 +93,7 @@ void use(ThreadState *thread, const Site *site, Taint taint) { checkOf(thread).u
 void fence(ThreadState *thread, const Site *site) { checkOf(thread).fence(*thread, *site); }
 
 void useReads(ThreadState *thread, const DeferredRead *slots, std::uint64_t due) {
-  for (; due; due &= due - 1)
-    checkOf(thread).useRead(*thread, slots[std::countr_zero(due)]);
+  checkOf(thread).useReads(*thread, slots, due);
 }
 
 void spin(ThreadState *thread, const Site *site, Word loopPolls) {

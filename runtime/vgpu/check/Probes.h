@@ -38,6 +38,9 @@ struct Observation {
   std::uint64_t address;
   /// Of the elements of an access, the arguments or the result of a call, or a collective's word.
   Taint taints[maxTaints];
+  /// The deferred reads to check before the coming access, if that acquires anything.
+  const DeferredRead *slots;
+  std::uint64_t heldReads;
   /// What is about to be stored.
   alignas(8) std::byte stored[jit::maxAccessBytes];
   /// By thread: its latest call from the user's code, which stands for places in a library.

@@ -292,6 +292,19 @@ __global__ void narrowFence(int *data, int one) {
     data[2] = data[0]; // narrowFence: race: read of 4 bytes races with a write
 }
 
+__global__ void readBeforeFlag(int *data, int one) {
+  if (blockIdx.x == 0) {
+    data[0] = one;
+    __threadfence();
+    atomicExch(data + 1, 1);
+    return;
+  }
+  int early = 0;
+  asm volatile("ld.u32 %0, [%1];" : "=r"(early) : "l"(data)); // readBeforeFlag: race: read of 4
+  if (atomicAdd(data + 1, 0) == 1)
+    data[2] = early;
+}
+
 __global__ void twoLocks(int *data, int one) {
   int *lock = data + 1 + threadIdx.x % 2;
   while (atomicCAS(lock, 0, 1) != 0) {
@@ -484,6 +497,7 @@ constexpr Case cases[] = {
     KERNEL(blockAtomicAcrossBlocks, 2),
     KERNEL(noFence, 2, 1),
     KERNEL(narrowFence, 2, 1),
+    KERNEL(readBeforeFlag, 2, 1),
     KERNEL(twoLocks),
     KERNEL(skippedBarrier),
     KERNEL(twoBarriers),

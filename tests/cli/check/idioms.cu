@@ -125,9 +125,7 @@ __device__ __noinline__ int tallyIfOwner(Tallies &tallies, int index, int rounds
   return sum;
 }
 
-__device__ int readIfOwner(const int &value, bool isOwner) {
-  return isOwner ? 2 * value + 1 : 0;
-}
+__device__ int readIfOwner(const int &value, bool isOwner) { return isOwner ? 2 * value + 1 : 0; }
 
 __global__ void hoistedReads(int *data) {
   Tallies &tallies = *reinterpret_cast<Tallies *>(data + 2);
@@ -135,6 +133,22 @@ __global__ void hoistedReads(int *data) {
   const int sum = tallyIfOwner(tallies, index, gridDim.x / blocks);
   const int small = readIfOwner(data[2], index == 0);
   atomicAdd(data, 1 + (index == 0 ? small - 5 : index == 1 ? sum - 3 : sum + small));
+}
+
+/// A hoisted read is held across an atomic operation that orders nothing.
+__global__ void heldAcrossAtomic(int *data) {
+  int next = 0;
+  asm volatile("{ .reg .pred isFirst; .reg .b32 early, ticket;"
+               "  ld.u32 early, [%1+8];"
+               "  atom.add.u32 ticket, [%1], 1;"
+               "  setp.eq.u32 isFirst, ticket, 0;"
+               "  add.u32 early, early, 1;"
+               "  selp.b32 %0, early, 0, isFirst; }"
+               : "=r"(next)
+               : "l"(data)
+               : "memory");
+  if (next)
+    data[2] = next;
 }
 
 __global__ void acrossTheGrid(int *data) {
@@ -192,7 +206,8 @@ Mirror<int> lasting(1);
 int main() {
   for (void (*kernel)(int *) :
        {lastBlockSums, underLock, passedAlong, compareAndSwapLoop, allStoreTheSame, warpSynchronous,
-        namedBarrier, earlyReturn, halfWarpSum, unusedGarbage, hoistedReads, acrossTheGrid}) {
+        namedBarrier, earlyReturn, halfWarpSum, unusedGarbage, hoistedReads, heldAcrossAtomic,
+        acrossTheGrid}) {
     Mirror<int> data(n + 2);
     void *address = data.device(), *arguments[] = {&address};
     CHECK_CUDA((kernel == acrossTheGrid ? cudaLaunchCooperativeKernel<void(int *)>

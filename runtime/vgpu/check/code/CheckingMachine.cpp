@@ -320,6 +320,7 @@ private:
     Value *address = addressIn(access);
     if (settings.tracksValues() && access.address)
       use(flow_.of(access.address));
+    offerHeldReads(observation_);
     if (settings.seesEveryAccess())
       probe(probes::access, {pointerTo(site), address});
     else if (settings.kinds.has(Kind::Memory) && !isPlainlyInBounds(access, site.bytes()))

@@ -41,6 +41,11 @@ bool synchronises(const Instruction &instruction, unsigned depth = 2) {
          });
 }
 
+bool releasesNothing(const Instruction &instruction) {
+  return isAnyOf(instruction.opcode, {"atom", "red", "ld", "st"}) && !instruction.guard &&
+         !hasAny(instruction, {"release", "acq_rel", "cg", "cv"});
+}
+
 bool mayBeSpeculative(const Instruction &instruction) {
   return instruction.opcode == "ld" && !isStrong(instruction) &&
          !hasAny(instruction, {"param", "local", "const"});
@@ -162,8 +167,10 @@ DeferralPlan::DeferralPlan(const ptx::Function &function, const ControlFlow &flo
     return;
   }
   for (auto [instruction, step] : llvm::zip(function.body, steps))
-    if (synchronises(instruction))
+    if (synchronises(instruction)) {
       step.expiring = ~SlotMask{0};
+      step.mayAcquire = releasesNothing(instruction);
+    }
   findSurvivors(*this, flow, readers);
 }
 

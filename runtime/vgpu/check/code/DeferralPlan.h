@@ -31,6 +31,9 @@ struct DeferralPlan {
 
     /// The reads in these slots can wait no longer, if any of these registers depends on them.
     SlotMask expiring = 0;
+    /// It is an atomic or volatile access that releases nothing. The reads then expire only if it
+    /// acquires something, which shows when it runs.
+    bool mayAcquire = false;
     Registers survivors;
   };
 

@@ -110,12 +110,14 @@ Value *DeferringMachine::maskOfResult(const ptx::Instruction &instruction) {
 
 void DeferringMachine::checkDueReads() {
   Value *due = maskOf(step_->inputs);
-  if (!step_->survivors.empty())
-    due = ir_.CreateOr(due, ir_.CreateAnd(maskOf(step_->survivors), step_->expiring));
+  const llvm::ArrayRef survivors =
+      step_->mayAcquire ? llvm::ArrayRef<unsigned>() : llvm::ArrayRef(step_->survivors);
+  if (!survivors.empty())
+    due = ir_.CreateOr(due, ir_.CreateAnd(maskOf(survivors), step_->expiring));
   if (llvm::isa<llvm::Constant>(due))
     return;
   // The slots will stand for other reads.
-  for (const unsigned index : step_->survivors)
+  for (const unsigned index : survivors)
     ir_.CreateStore(ir_.CreateAnd(maskOf(index), ~step_->expiring), masks_[index]);
   Value *unchecked = loadMask(unchecked_);
   due = ir_.CreateAnd(due, unchecked);
@@ -124,6 +126,14 @@ void DeferringMachine::checkDueReads() {
     jit::KernelBuilder::callHost(ir_, reinterpret_cast<void *>(probes::useReads), ir_.getVoidTy(),
                                  {thread(), slots_, due});
   });
+}
+
+void DeferringMachine::offerHeldReads(Value *observation) {
+  if (!step_ || !step_->mayAcquire || step_->survivors.empty())
+    return;
+  ir_.CreateStore(slots_, offsetBy(observation, offsetof(Observation, slots)));
+  ir_.CreateStore(ir_.CreateAnd(maskOf(step_->survivors), loadMask(unchecked_)),
+                  offsetBy(observation, offsetof(Observation, heldReads)));
 }
 
 void DeferringMachine::rarely(Value *condition, llvm::function_ref<void()> body) {

@@ -22,6 +22,8 @@ protected:
   /// Whether the current instruction is a load that must call defer() for each element.
   bool defers() const { return step_ && !step_->slots.empty(); }
   void defer(unsigned element, Value *site, Value *address);
+  /// Just before the probe of an access.
+  void offerHeldReads(Value *observation);
   void rarely(Value *condition, llvm::function_ref<void()> body);
 
   const ControlFlow control_;
