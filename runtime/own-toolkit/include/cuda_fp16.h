@@ -15,6 +15,12 @@ typedef struct __align__(4) {
 
 #define __OPENCUDA_MEMBER __forceinline__ __host__ __device__
 
+// clang-format off
+#define __OPENCUDA_FOR_EACH_INTEGER(ROW)                                                           \
+  ROW(char) ROW(signed char) ROW(unsigned char) ROW(short) ROW(unsigned short) ROW(int)            \
+  ROW(unsigned) ROW(long) ROW(unsigned long) ROW(long long) ROW(unsigned long long)
+// clang-format on
+
 struct __half {
   __half() = default;
   __OPENCUDA_MEMBER constexpr __half(const __half_raw &raw) : __x(raw.x) {}
@@ -32,6 +38,9 @@ struct __half {
   __OPENCUDA_FROM(long long)
   __OPENCUDA_FROM(unsigned long long)
   __OPENCUDA_MEMBER operator float() const { return __builtin_bit_cast(_Float16, __x); }
+  __OPENCUDA_MEMBER constexpr operator bool() const { return __x & 0x7fff; }
+#define __OPENCUDA_DECLARE_CONVERSION(T) __OPENCUDA_MEMBER operator T() const;
+  __OPENCUDA_FOR_EACH_INTEGER(__OPENCUDA_DECLARE_CONVERSION)
 #endif
 
 protected:

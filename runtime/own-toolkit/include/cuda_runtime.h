@@ -22,6 +22,16 @@ static inline struct cudaPitchedPtr make_cudaPitchedPtr(void *start, size_t pitc
   return memory;
 }
 
+#ifdef __CUDACC__
+// For kernels that are launched to overlap the one before them.
+__OPENCUDA_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {
+  __asm__ volatile("griddepcontrol.launch_dependents;");
+}
+__OPENCUDA_DEVICE void cudaGridDependencySynchronize() {
+  __asm__ volatile("griddepcontrol.wait;" : : : "memory");
+}
+#endif
+
 #ifdef __cplusplus
 #include <opencuda/runtime_overloads.h>
 #endif

@@ -15,6 +15,10 @@
   __OPENCUDA_HALF_BINARY(T, __h##two##div, T, __opencuda::wrap(a / b))                             \
   __OPENCUDA_HALF_BINARY(T, __hmin##two, T, __opencuda::wrap(__builtin_elementwise_min(a, b)))     \
   __OPENCUDA_HALF_BINARY(T, __hmax##two, T, __opencuda::wrap(__builtin_elementwise_max(a, b)))     \
+  __OPENCUDA_HALF_BINARY(T, __hmin##two##_nan, T,                                                  \
+                         __opencuda::wrap(__builtin_elementwise_minimum(a, b)))                    \
+  __OPENCUDA_HALF_BINARY(T, __hmax##two##_nan, T,                                                  \
+                         __opencuda::wrap(__builtin_elementwise_maximum(a, b)))                    \
   __OPENCUDA_ANYWHERE T __hneg##two(T h) { return __opencuda::wrap(-__opencuda::native(h)); }      \
   __OPENCUDA_ANYWHERE T __habs##two(T h) {                                                         \
     return __opencuda::wrap(__builtin_elementwise_abs(__opencuda::native(h)));                     \

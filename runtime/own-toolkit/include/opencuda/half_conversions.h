@@ -67,6 +67,17 @@ __OPENCUDA_HALF_AND_INTEGER(uint, unsigned)
 __OPENCUDA_HALF_AND_INTEGER(ll, long long)
 __OPENCUDA_HALF_AND_INTEGER(ull, unsigned long long)
 
+__OPENCUDA_FROM_HALF(char, signed char, rz, truncf)
+__OPENCUDA_FROM_HALF(uchar, unsigned char, rz, truncf)
+
+#ifndef __CUDA_NO_HALF_CONVERSIONS__
+#define __OPENCUDA_DEFINE_CONVERSION(T)                                                            \
+  __OPENCUDA_MEMBER __half::operator T() const {                                                   \
+    return __opencuda::toInteger<T>(__half2float(*this));                                          \
+  }
+__OPENCUDA_FOR_EACH_INTEGER(__OPENCUDA_DEFINE_CONVERSION)
+#endif
+
 __OPENCUDA_ANYWHERE short __half_as_short(__half h) { return __builtin_bit_cast(short, h); }
 __OPENCUDA_ANYWHERE unsigned short __half_as_ushort(__half h) {
   return __builtin_bit_cast(unsigned short, h);

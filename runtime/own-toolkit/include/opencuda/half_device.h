@@ -37,6 +37,14 @@ __OPENCUDA_DEVICE __half2 fromBits(unsigned bits) {
     const auto bits = __opencuda::bitsOf(value);                                                   \
     return __opencuda::fromBits((decltype(bits))name(mask, (unsigned)bits, lane, width));          \
   }
+#define __OPENCUDA_HALF_LOAD(T, name)                                                              \
+  __OPENCUDA_DEVICE T name(const T *address) {                                                     \
+    return __opencuda::fromBits(name((const decltype(__opencuda::bitsOf(*address)) *)address));    \
+  }
+#define __OPENCUDA_HALF_STORE(T, name)                                                             \
+  __OPENCUDA_DEVICE void name(T(*address), T value) {                                              \
+    name((decltype(__opencuda::bitsOf(value)) *)address, __opencuda::bitsOf(value));               \
+  }
 
 #define __OPENCUDA_HALF_ON_DEVICE(T, two, type, place)                                             \
   __OPENCUDA_HALF_VARIANTS(T, two, add, type, place)                                               \
@@ -48,9 +56,24 @@ __OPENCUDA_DEVICE __half2 fromBits(unsigned bits) {
   __OPENCUDA_HALF_SHUFFLE(T, __shfl_xor_sync, int)                                                 \
   __OPENCUDA_HALF_SHUFFLE(T, __shfl_up_sync, unsigned)                                             \
   __OPENCUDA_HALF_SHUFFLE(T, __shfl_down_sync, unsigned)                                           \
-  __OPENCUDA_DEVICE T __ldg(const T *address) {                                                    \
-    return __opencuda::fromBits(__ldg((const decltype(__opencuda::bitsOf(*address)) *)address));   \
+  __OPENCUDA_DEVICE T __hfma##two##_relu(T a, T b, T c) {                                          \
+    return __hmax##two##_nan(__hfma##two(a, b, c), __float2half##two##_rn(0));                     \
   }                                                                                                \
+  __OPENCUDA_DEVICE T h##two##tanh_approx(T h) {                                                   \
+    auto bits = __opencuda::bitsOf(h);                                                             \
+    __asm__("tanh.approx" type " %0, %0;" : "+" place(bits));                                      \
+    return __opencuda::fromBits(bits);                                                             \
+  }                                                                                                \
+  __OPENCUDA_HALF_LOAD(T, __ldg)                                                                   \
+  __OPENCUDA_HALF_LOAD(T, __ldca)                                                                  \
+  __OPENCUDA_HALF_LOAD(T, __ldcg)                                                                  \
+  __OPENCUDA_HALF_LOAD(T, __ldcs)                                                                  \
+  __OPENCUDA_HALF_LOAD(T, __ldcv)                                                                  \
+  __OPENCUDA_HALF_LOAD(T, __ldlu)                                                                  \
+  __OPENCUDA_HALF_STORE(T, __stcg)                                                                 \
+  __OPENCUDA_HALF_STORE(T, __stcs)                                                                 \
+  __OPENCUDA_HALF_STORE(T, __stwb)                                                                 \
+  __OPENCUDA_HALF_STORE(T, __stwt)                                                                 \
   __OPENCUDA_DEVICE T atomicAdd(T(*address), T value) {                                            \
     auto bits = __opencuda::bitsOf(value);                                                         \
     __asm__ volatile("atom.add.noftz" type " %0, [%1], %0;"                                        \
@@ -61,6 +84,11 @@ __OPENCUDA_DEVICE __half2 fromBits(unsigned bits) {
   }
 __OPENCUDA_HALF_ON_DEVICE(__half, , ".f16", "h")
 __OPENCUDA_HALF_ON_DEVICE(__half2, 2, ".f16x2", "r")
+
+/// a * b + c, for complex numbers.
+__OPENCUDA_DEVICE __half2 __hcmadd(__half2 a, __half2 b, __half2 c) {
+  return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
+}
 
 // Computed in single precision and rounded.
 #define __OPENCUDA_HALF_FUNCTION(name, single)                                                     \
