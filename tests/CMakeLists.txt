@@ -5,6 +5,7 @@ foreach(list IN LISTS unit_lists)
 endforeach()
 
 add_subdirectory(differential)
+add_subdirectory(census/functions)
 add_subdirectory(fuzz)
 add_subdirectory(nesting)
 

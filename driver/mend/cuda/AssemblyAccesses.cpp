@@ -1,8 +1,8 @@
 // Clang: takes assembly that is not volatile to touch no memory, so the optimiser reuses what a
 // load
 //   gave before a store, and deletes an atomic whose result is unused.
-// Right: with nvcc such a load sees the stores before it, and NVIDIA's headers rely on that for
-//   __ldcg of a __half. An instruction that writes memory always takes place.
+// Right: with nvcc, up to sm_90, such a load sees the stores before it, and __ldcg of a __half
+//   relies on that. An instruction that writes memory always takes place.
 // Test: tests/programs/cuda/inline_ptx.cu
 #include "driver/mend/Mend.h"
 

@@ -10,7 +10,7 @@ alignas(16) __managed__ char memory[1024];
 template <class T> T *managed() { return (T *)memset(memory, 0, sizeof memory); }
 
 template <class Vector> __device__ unsigned volumeOf(const Vector &v) { return v.x * v.y * v.z; }
-__device__ const unsigned &smaller(const unsigned &a, const unsigned &b) { return a < b ? a : b; }
+__device__ unsigned smaller(const unsigned &a, const unsigned &b) { return a < b ? a : b; }
 
 __global__ void useIndices(unsigned *total) {
   static_assert(__is_same(decltype(threadIdx), const uint3), "");
