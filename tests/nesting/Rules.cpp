@@ -128,14 +128,12 @@ bool isRefused(const Region &region, const Variable &variable, int level) {
   const Directive &directive = region.levels[level].directive;
   Sharing sharing = variable.sharing[level];
   bool isMember = variable.home == Home::Member && level < region.firstOrphan;
-  bool hasConstructInside = level + 1 < region.depth() || variable.wrapper == Variable::Task;
   if (sharing <= Shared)
     return false;
   if (isMember && variable.isDeviceAddress && level == 0)
     return true;
   if (sharing == Reduction)
-    return (directive.leaves.front() == TeamsLoop && (isMember || level == region.firstOrphan)) ||
-           (isMember && variable.spelling != Variable::Name && hasConstructInside);
+    return directive.leaves.front() == TeamsLoop && (isMember || level == region.firstOrphan);
   return (sharing == Firstprivate || sharing == FirstAndLastprivate) && directive.has(Taskloop) &&
          variable.hasVariableLength;
 }

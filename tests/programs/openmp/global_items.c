@@ -152,7 +152,12 @@ static void inInnerConstructs(void) {
 #pragma omp atomic
     tallies[1] += 2;
   }
+#pragma omp target
+#pragma omp teams distribute parallel for simd reduction(+ : tallies[0 : 1]) num_teams(2)
+  for (int i = 0; i < 300; ++i)
+    tallies[0] += 2;
 #pragma omp target update from(latest, tallies)
+  CHECK_EQ(tallies[0], 601);
   CHECK_EQ(latest, 69);
   CHECK_EQ(last, 69);
   CHECK_EQ(tallies[1], 9);

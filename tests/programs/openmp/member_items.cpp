@@ -123,6 +123,19 @@ template <typename T> struct Sums {
 #endif
     return result + cells[2];
   }
+
+  void inNestedConstructs() {
+#ifndef __clang_analyzer__
+#pragma omp target teams distribute reduction(+ : cells[1 : 2]) num_teams(2)
+    for (int i = 0; i < 3; ++i) {
+#pragma omp parallel for reduction(+ : cells[1 : 1])
+      for (int j = 0; j < 5; ++j)
+        cells[1] += j;
+#pragma omp atomic
+      cells[2] += 10;
+    }
+#endif
+  }
 };
 
 static void inOrphans(const int &step, int &last) {
@@ -210,7 +223,10 @@ int main() {
   Deep deep;
   deep.run();
   CHECK(deep.counter == 5 && deep.last == 8 && deep.sum == 20);
-  CHECK_EQ(Sums<long>().ofCopy(), 113 + 3);
+  Sums<long> sums;
+  CHECK_EQ(sums.ofCopy(), 113 + 3);
+  sums.inNestedConstructs();
+  CHECK(sums.cells[1] == 32 && sums.cells[2] == 33);
   int step = 3, last = 0;
 #pragma omp target teams num_teams(2) map(step, last)
   inOrphans(step, last);

@@ -39,7 +39,7 @@ StmtResult endCapturedRegion(Sema &sema, Stmt *body) {
   captureCopiedArrays(body);
   StmtResult region = endCapturedRegionInClang(sema, body);
   if (Directive *directive = directiveInContext(sema)) {
-    refuseNestedMembers(*directive, body);
+    restoreReducedMembers(*directive);
     mapSharedItems(*directive);
   }
   const Directive *closed = directiveInContext(sema);

@@ -10,7 +10,7 @@ void hideReducedMembers(const Directive &directive);
 // Before each captured region ends:
 void captureCopiedArrays(const clang::Stmt *code);
 // After the body:
-void refuseNestedMembers(const Directive &directive, const clang::Stmt *body);
+void restoreReducedMembers(const Directive &directive);
 void mapSharedItems(Directive &directive);
 // After each captured region that is inside one of `outer`:
 void captureLengthsOf(const clang::CapturedStmt &inner, const Directive &outer);

@@ -69,6 +69,7 @@ void endIsolation();
 // As Sema decides whether to capture a variable:
 bool mustCaptureReference(const clang::ValueDecl *variable);
 bool mustCaptureInTask(const clang::ValueDecl *declaration);
+clang::VarDecl *copyOfReducedMember(const clang::ValueDecl *member);
 // Before the host's code for a target region is generated:
 void mapBasePointers(const clang::OMPExecutableDirective &target);
 void mapInReductions(const clang::OMPExecutableDirective &directive);

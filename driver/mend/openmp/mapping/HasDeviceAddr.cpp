@@ -162,6 +162,8 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
 
 VarDecl *findPrivateCopy(SemaOpenMP &sema, ValueDecl *variable, bool checksScopes, unsigned stop) {
   VarDecl *copy = findPrivateCopyInClang(sema, variable, checksScopes, stop);
+  if (!copy)
+    copy = copyOfReducedMember(variable);
   if (!copy && (mustCaptureReference(variable) || mustCaptureInTask(variable)))
     return cast<VarDecl>(variable);
   if (isa<FieldDecl>(variable))

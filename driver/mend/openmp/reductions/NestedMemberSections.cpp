@@ -1,11 +1,11 @@
 // Clang: if a construct reduces a section of a data member, the constructs inside it use the member
 //   itself. It crashes if one of them reduces the section too.
-// Right: they use the private copy. That is not done, so such a use is refused. Until the body has
-//   been read, the reference that stands for the member is made opaque, which averts the crash.
-// Test: tests/cli/openmp-device/nested-member-sections-are-refused.sh
+// Right: they use the private copy. Until the body has been read, the reference that stands for the
+//   member hides what it refers to, and so is an ordinary variable.
+// Test: tests/programs/openmp/member_items.cpp
 #include "driver/mend/Mend.h"
-#include "driver/mend/ReportError.h"
 #include "driver/mend/openmp/hooks/CapturedRegions.h"
+#include "driver/mend/openmp/hooks/Mapping.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclOpenMP.h>
@@ -43,14 +43,6 @@ llvm::SmallVector<OMPCapturedExprDecl *> standInsOfSections(const Directive &dir
   return standIns;
 }
 
-/// Directly, or through a stand-in other than `own`.
-const ValueDecl *memberNamedBy(const Expr &use, const OMPCapturedExprDecl &own) {
-  if (const auto *name = dyn_cast<DeclRefExpr>(&use))
-    if (const auto *other = dyn_cast<OMPCapturedExprDecl>(name->getDecl()); other && other != &own)
-      return variableOf(other->getInit());
-  return isa<MemberExpr>(use) ? variableOf(&use) : nullptr;
-}
-
 } // namespace
 
 extern const Mend nestedMemberSections = {.watch = forgetEarlierParse};
@@ -62,27 +54,24 @@ void hideReducedMembers(const Directive &directive) {
           member->getExprLoc(), member->getType(), VK_LValue, OK_Ordinary, member));
 }
 
-void refuseNestedMembers(const Directive &directive, const Stmt *body) {
-  for (OMPCapturedExprDecl *standIn : standInsOfSections(directive)) {
-    const auto *opaque = dyn_cast<OpaqueValueExpr>(standIn->getInit());
-    if (!opaque)
-      continue;
-    standIn->setInit(opaque->getSourceExpr());
-    const auto refuse = [&](const Stmt &code) {
-      const auto *use = dyn_cast<Expr>(&code);
-      if (!use || memberNamedBy(*use, *standIn) != variableOf(standIn->getInit()))
-        return false;
-      DiagnosticsEngine &diagnostics = standIn->getASTContext().getDiagnostics();
-      reportError(diagnostics, use->getExprLoc(),
-                  "a nested construct cannot use the data member %0 while a section of "
-                  "it is reduced; reduce through a local pointer instead")
-          << standIn;
-      return true;
-    };
-    contains(body, [&](const Stmt &code) {
-      return isa<OMPExecutableDirective>(code) && contains(&code, refuse);
-    });
+VarDecl *copyOfReducedMember(const ValueDecl *member) {
+  if (!isa<FieldDecl>(member))
+    return nullptr;
+  for (const Directive *directive = currentDirective(); directive; directive = directive->parent) {
+    // Earlier directives in the same place may have left theirs.
+    const auto standIns = standInsOfSections(*directive);
+    for (OMPCapturedExprDecl *standIn : llvm::reverse(standIns))
+      if (const auto *opaque = dyn_cast<OpaqueValueExpr>(standIn->getInit());
+          opaque && variableOf(opaque->getSourceExpr()) == member)
+        return standIn;
   }
+  return nullptr;
+}
+
+void restoreReducedMembers(const Directive &directive) {
+  for (OMPCapturedExprDecl *standIn : standInsOfSections(directive))
+    if (const auto *opaque = dyn_cast<OpaqueValueExpr>(standIn->getInit()))
+      standIn->setInit(opaque->getSourceExpr());
 }
 
 } // namespace opencuda::mend

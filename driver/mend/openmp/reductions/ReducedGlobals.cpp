@@ -1,6 +1,6 @@
-// Clang: on a combined target construct, reduces a section of a global or static array into the
-//   host's variable, which the device does not have. A `simd` also reduces or counts into a global
-//   that the construct around it has made private.
+// Clang: on a combined construct, reduces a section of a global or static array straight into that
+//   variable, past the copies of the target region and of the team. A `simd` also reduces or counts
+//   into a global that the construct around it has made private.
 // Right: the result goes to the region's own copy of the variable.
 // Test: tests/programs/openmp/global_items.c
 #include "driver/mend/Mend.h"
@@ -32,11 +32,10 @@ llvm::SmallVector<DeclRefExpr *> uncapturedNames(const CapturedStmt &region,
         names.push_back(const_cast<DeclRefExpr *>(name));
     return false;
   };
-  if (isOpenMPTargetExecutionDirective(directive.getDirectiveKind()))
-    for (const auto *clause : directive.getClausesOfKind<OMPReductionClause>())
-      for (const Expr *item : clause->varlist())
-        if (!isa<DeclRefExpr>(item))
-          contains(item, note);
+  for (const auto *clause : directive.getClausesOfKind<OMPReductionClause>())
+    for (const Expr *item : clause->varlist())
+      if (!isa<DeclRefExpr>(item))
+        contains(item, note);
   return names;
 }
 
