@@ -151,6 +151,23 @@ __global__ void heldAcrossAtomic(int *data) {
     data[2] = next;
 }
 
+/// Hoisted reads of bytes are merged into that of a word, of which each thread uses its own byte.
+__global__ void mergedBytes(int *data) {
+  const int index = globalIndex();
+  int next = 0;
+  asm volatile("{ .reg .pred isFirst; .reg .b32 word, low, high;"
+               "  ld.b32 word, [%1+8];"
+               "  and.b32 low, word, 255;"
+               "  prmt.b32 high, word, 0, 0x7771;"
+               "  setp.eq.u32 isFirst, %2, 0;"
+               "  selp.b32 %0, low, high, isFirst; }"
+               : "=r"(next)
+               : "l"(data + index / 2), "r"(index % 2)
+               : "memory");
+  reinterpret_cast<char *>(data + 2 + index / 2)[index % 2] = char(next + 1);
+  atomicAdd(data, 1);
+}
+
 __global__ void acrossTheGrid(int *data) {
   data[1 + globalIndex()] = 1;
   cg::this_grid().sync();
@@ -207,7 +224,7 @@ int main() {
   for (void (*kernel)(int *) :
        {lastBlockSums, underLock, passedAlong, compareAndSwapLoop, allStoreTheSame, warpSynchronous,
         namedBarrier, earlyReturn, halfWarpSum, unusedGarbage, hoistedReads, heldAcrossAtomic,
-        acrossTheGrid}) {
+        mergedBytes, acrossTheGrid}) {
     Mirror<int> data(n + 2);
     void *address = data.device(), *arguments[] = {&address};
     CHECK_CUDA((kernel == acrossTheGrid ? cudaLaunchCooperativeKernel<void(int *)>

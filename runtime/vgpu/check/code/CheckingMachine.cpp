@@ -63,8 +63,8 @@ public:
       return elements;
     }
     const Access checked = check(access, Action::Read, bits, count);
-    if (defers())
-      deferElements(checked, bits, count);
+    if (const unsigned pieces = deferredPieces())
+      deferPieces(checked, bits * count / pieces, pieces);
     Values taints;
     for (unsigned i = 0; tracks && i < count; ++i)
       taints.push_back(ir_.CreateLoad(ir_.getInt32Ty(), passedTaint(i)));
@@ -261,11 +261,11 @@ private:
     site.strong = access.order != Access::Weak || action == Action::Update;
     site.releases &= site.strong && action != Action::Read;
     site.widened &= action != Action::Write;
-    site.speculative |= defers();
+    site.speculative |= deferredPieces() != 0;
     return keep(site);
   }
 
-  void deferElements(const Access &access, unsigned bits, unsigned count) {
+  void deferPieces(const Access &access, unsigned bits, unsigned count) {
     Site site = facts().site;
     site.action = Action::Read;
     site.space = access.space;

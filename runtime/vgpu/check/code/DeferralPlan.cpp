@@ -2,6 +2,7 @@
 
 #include "runtime/vgpu/jit/ModuleLayout.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallSet.h>
 
@@ -103,13 +104,42 @@ std::vector<unsigned> dependentsOf(unsigned loaded, std::span<const Step> steps,
   return found.takeVector();
 }
 
+constexpr unsigned wordBytes = 4;
+
+/// Whether it is a `prmt` of one register with a constant selector.
+bool picksBytes(const Instruction &instruction) {
+  const std::vector<ptx::Operand> &operands = instruction.operands;
+  return instruction.opcode == "prmt" && instruction.modifiers.size() == 1 &&
+         operands.size() == 4 && operands[2].kind == ptx::OperandKind::Integer &&
+         operands[3].kind == ptx::OperandKind::Integer;
+}
+
+bool takesByte(const Instruction &reader, unsigned byte) {
+  const std::vector<ptx::Operand> &operands = reader.operands;
+  if (picksBytes(reader))
+    return llvm::any_of(llvm::seq(wordBytes), [&](unsigned position) {
+      return (operands[3].value >> 4 * position & 7) == byte;
+    });
+  return reader.opcode != "and" || operands.back().kind != ptx::OperandKind::Integer ||
+         (operands.back().value >> 8 * byte & 0xff) != 0;
+}
+
+/// Whether the optimiser seems to have merged the loads of several bytes into this one.
+bool isTakenApart(std::span<const Instruction> body, std::size_t load, const Step &step,
+                  const Readers &readers) {
+  return step.results.size() == 1 && hasAny(body[load], {"b32", "u32"}) &&
+         llvm::any_of(readers[step.results[0]],
+                      [&](std::size_t reader) { return picksBytes(body[reader]); });
+}
+
 void assignSlots(DeferralPlan &plan, std::span<const Instruction> body, const Readers &readers) {
   unsigned assigned = 0;
   for (std::size_t i = 0; i < body.size(); ++i) {
     Step &step = plan.steps[i];
     const auto isUsed = [&](unsigned loaded) { return isUsedAtOnce(body, plan.steps, i, loaded); };
+    const bool byByte = isTakenApart(body, i, step, readers);
     // An element that goes to `_` would put the results out of step with the elements.
-    if (!mayBeSpeculative(body[i]) || llvm::all_of(step.results, isUsed) ||
+    if (!mayBeSpeculative(body[i]) || (!byByte && llvm::all_of(step.results, isUsed)) ||
         step.results.size() < body[i].operands[0].elements.size())
       continue;
     std::vector<std::vector<unsigned>> dependents;
@@ -117,11 +147,17 @@ void assignSlots(DeferralPlan &plan, std::span<const Instruction> body, const Re
       dependents.push_back(dependentsOf(loaded, plan.steps, readers));
     if (llvm::any_of(dependents, [](const auto &registers) { return registers.empty(); }))
       continue;
+    if (byByte)
+      dependents = std::vector(wordBytes, dependents.front());
     for (const std::vector<unsigned> &registers : dependents) {
       const SlotMask bit = SlotMask{1} << step.slots.emplace_back(assigned++ % slotCount);
       step.expiring |= bit;
       for (const unsigned index : registers)
         plan.dependencies[index] |= bit;
+      if (byByte)
+        for (const std::size_t reader : readers[step.results[0]])
+          if (!takesByte(body[reader], step.slots.size() - 1))
+            plan.steps[reader].ignored |= bit;
     }
   }
   plan.usedSlots = std::min(assigned, slotCount);

@@ -26,8 +26,10 @@ struct DeferralPlan {
     Registers inputs;
     /// Of a computation or a load. Any other instruction has all its registers among the inputs.
     Registers results;
-    /// One for each result of a deferred load.
+    /// One for each result of a deferred load, or for each byte of a word that is taken apart.
     llvm::SmallVector<unsigned char, 4> slots;
+    /// Of the bytes of such a word that a computation leaves out.
+    SlotMask ignored = 0;
 
     /// The reads in these slots can wait no longer, if any of these registers depends on them.
     SlotMask expiring = 0;

@@ -52,11 +52,13 @@ void DeferringMachine::writeRegister(unsigned index, Value *bits) {
   for (const auto [result, slot] : llvm::zip(step_->results, step_->slots))
     if (result == index)
       mask = ir_.getInt64(SlotMask{1} << slot);
+  if (step_->slots.size() > step_->results.size())
+    mask = ir_.getInt64(step_->expiring);
   ir_.CreateStore(mask, masks_[index]);
 }
 
-void DeferringMachine::defer(unsigned element, Value *site, Value *address) {
-  const unsigned slot = step_->slots[element];
+void DeferringMachine::defer(unsigned piece, Value *site, Value *address) {
+  const unsigned slot = step_->slots[piece];
   Value *read = offsetBy(slots_, slot * sizeof(DeferredRead));
   ir_.CreateStore(site, offsetBy(read, offsetof(DeferredRead, site)));
   ir_.CreateStore(address, offsetBy(read, offsetof(DeferredRead, address)));
@@ -82,6 +84,8 @@ Value *DeferringMachine::isTrue(const Operand &predicate) {
 
 Value *DeferringMachine::maskOfResult(const ptx::Instruction &instruction) {
   Value *all = maskOf(step_->inputs);
+  if (step_->ignored)
+    return ir_.CreateAnd(all, ~step_->ignored);
   if (llvm::isa<llvm::Constant>(all) || !selects(instruction))
     return all;
   const std::span inputs = std::span(instruction.operands).subspan(1);

@@ -19,9 +19,9 @@ protected:
   void enter() override;
   void emit(const ptx::Instruction &instruction) override;
 
-  /// Whether the current instruction is a load that must call defer() for each element.
-  bool defers() const { return step_ && !step_->slots.empty(); }
-  void defer(unsigned element, Value *site, Value *address);
+  /// Into how many equal pieces the current load is deferred, each by a call of defer().
+  unsigned deferredPieces() const { return step_ ? step_->slots.size() : 0; }
+  void defer(unsigned piece, Value *site, Value *address);
   /// Just before the probe of an access.
   void offerHeldReads(Value *observation);
   void rarely(Value *condition, llvm::function_ref<void()> body);
