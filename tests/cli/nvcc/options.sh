@@ -61,6 +61,11 @@ cat >run.cu <<'END'
 #include <mpi.h>
 #include <stdio.h>
 extern "C" int fromC();
+struct Unused {
+  virtual void here();
+  virtual void nowhere();
+};
+inline void Unused::here() {}
 int main(int count, char **words) {
   int started = 1;
   MPI_Initialized(&started);
