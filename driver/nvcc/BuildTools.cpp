@@ -35,6 +35,8 @@ Error printSettings(const Toolkit &toolkit, const Invocation &invocation,
   llvm::errs() << llvm::formatv(
       "#$ TOP={0}\n#$ INCLUDES={1}\n#$ LIBRARIES={2}\n#$ DEFAULT=-arch {3}\n", top,
       flags("-I", toolkit.includeFolders), flags("-L", libraryFolders), defaultArch.virtualName());
+  // sccache looks there for the commands that follow.
+  llvm::errs() << "#$ PATH=" << StringRef(std::getenv("PATH")) << "\n";
   // CMake drops the lines above, and takes the "#$" off only after a line break.
   if (invocation.product == Product::Program)
     llvm::errs() << llvm::formatv(

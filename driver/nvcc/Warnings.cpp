@@ -28,8 +28,13 @@ constexpr std::pair<StringRef, StringRef> gnuSets[] = {
     {"unused", unusedGroups},
     {"extra", extraGroups},
     {"", extraGroups},
+    {"conversion", "conversion no-sign-conversion no-string-conversion"},
     {"deprecated", "deprecated-declarations"},
+    {"extra-semi", "extra-semi no-c++98-compat-extra-semi"},
+    // g++ ignores the first. A build adds the others when it sees that the host compiler is Clang.
     {"unreachable-code", ""},
+    {"unreachable-code-break", ""},
+    {"unreachable-code-return", ""},
 };
 
 /// g++ knows attributes that Clang does not. None may go unnoticed, or fail a build that nvcc
@@ -75,11 +80,12 @@ std::vector<std::string> leadingWarningFlags(const Request &request, bool isCuda
                                  "-Wno-error=cuda-compat"};
   if (request.warningsAreErrors)
     flags.insert(flags.end(), {"-Werror", ("-Werror=" + groupOfMends).str()});
+  const bool hasAll = llvm::is_contained(request.warningSets, "-Wformat");
   for (const NvccWarning &warning : nvccWarnings) {
     if (warning.isHostsToo || isCuda)
       addGroups(flags, "-W", warning.groups);
-    // -Xcompiler -Werror does not reach nvcc's front end.
-    if (!warning.isHostsToo && !request.warningsAreErrors && request.warningSets.empty())
+    // -Xcompiler -Werror does not reach nvcc's front end, but with -Wall g++ gives these too.
+    if (!warning.isHostsToo && !request.warningsAreErrors && !hasAll)
       addGroups(flags, "-Wno-error=", warning.groups);
   }
   addGroups(flags, "-W", neverErrors);

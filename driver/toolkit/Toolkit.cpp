@@ -138,6 +138,9 @@ llvm::StringRef replacedLibraryIn(llvm::StringRef word) {
     auto [name, extension] = llvm::sys::path::filename(word).split('.');
     if (!name.consume_front("lib") || (extension != "a" && extension.split('.').first != "so"))
       return {};
+    // A project may well call a library of its own "cuda".
+    if (name == "cuda" && (extension == "a" || !word.starts_with("/")))
+      return {};
     word = name;
   } else if (!word.consume_front("-l")) {
     return {};

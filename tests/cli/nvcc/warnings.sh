@@ -5,7 +5,7 @@ source "$(dirname "$0")/../common.sh"
 
 cat >quiet.cu <<'END'
 #include <stdio.h>
-struct Pair { int a, b; };
+struct Pair { int a, b; };;
 class Private { int never; public: Private() : never(0) {} };
 extern "C" Private fromC();
 template <class T> struct Box { __host__ __device__ Box(T) {} };
@@ -20,6 +20,7 @@ __global__ void kernel(int *out, unsigned count, int spareParameter) {
     out[i] = i && count || out[0];
   printf("%ld\n", (long long)count);
 }
+unsigned asUnsigned(int value) { return value; }
 int sum(int count) {
   int values[count];
   Pair pairs[2] = {1, 2, 3, 4};
@@ -35,7 +36,7 @@ __device__ int suppressed(int x) {
 #pragma nv_diagnostic pop
 END
 for compiler in nvcc opencuda-nvcc; do
-  succeeds $compiler -c quiet.cu -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror
+  succeeds $compiler -c quiet.cu -Werror all-warnings -Xcompiler -Wall,-Wextra,-Wextra-semi,-Wconversion,-Werror
   [[ -z $OUTPUT ]] || fail "$compiler: $OUTPUT"
 done
 
