@@ -163,6 +163,21 @@ static void inInnerConstructs(void) {
   CHECK_EQ(tallies[1], 9);
 }
 
+static void orphanedLoops(void) {
+#pragma omp for lastprivate(latest)
+  for (int i = 0; i < 5; ++i)
+#pragma omp simd lastprivate(latest)
+    for (int j = 0; j < 3; ++j)
+      latest = 10 * i + j;
+}
+
+static void inOrphans(void) {
+#pragma omp target parallel num_threads(3)
+  orphanedLoops();
+#pragma omp target update from(latest)
+  CHECK_EQ(latest, 42);
+}
+
 static void sharedHolder(void) {
   int cell = 0;
   struct {
@@ -184,5 +199,6 @@ int main(void) {
   sharedItems();
   inTasks();
   inInnerConstructs();
+  inOrphans();
   sharedHolder();
 }

@@ -89,6 +89,30 @@ struct Resident {
   }
 };
 
+struct Broadcast {
+  struct Cell {
+    int value = 0;
+    void operator=(const Cell &other) { value = other.value; }
+  };
+
+  Cell cells[3];
+  int named = 1;
+  double scale = 2;
+
+  int run() {
+    int sum[1] = {0};
+#pragma omp target data map(sum) use_device_addr(sum)
+#pragma omp target parallel num_threads(4) has_device_addr(sum) shared(scale) private(cells)
+    {
+#pragma omp single copyprivate(cells)
+      cells[2].value = 5;
+#pragma omp atomic
+      sum[0] += int(cells[2].value * scale) + named;
+    }
+    return sum[0];
+  }
+};
+
 struct Deep {
   int named = 0;
   long start = 2, counter = 1, last = 0, sum = 0;
@@ -220,6 +244,7 @@ int main() {
   Resident resident;
   resident.inGenericLambda();
   CHECK(resident.value == 13 && resident.steps == 15);
+  CHECK_EQ(Broadcast().run(), 44);
   Deep deep;
   deep.run();
   CHECK(deep.counter == 5 && deep.last == 8 && deep.sum == 20);

@@ -16,7 +16,7 @@ static void follow(FunctionGenerator &function, const clang::OMPExecutableDirect
   const auto broadcast = [&] { withVariableBroadcasts(function, directive, marked); };
   const auto withCopies = [&] { withVariableTaskItems(directive, broadcast); };
   const auto aligned = [&] { withTrueAlignments(directive, withCopies); };
-  withPrivateGlobals(directive, aligned);
+  withPrivateGlobals(&function, directive, aligned);
 }
 
 /// The numbers are the lengths of the two names in the mangled symbol.

@@ -27,7 +27,9 @@ void withLoopMarked(FunctionGenerator &function, const clang::OMPExecutableDirec
                     llvm::function_ref<void()> generate);
 
 /// While `generate` runs, the directives inside find this one's private copies of globals.
-void withPrivateGlobals(const clang::OMPExecutableDirective &directive,
+/// `function` is null for a body that gets a function of its own.
+void withPrivateGlobals(const FunctionGenerator *function,
+                        const clang::OMPExecutableDirective &directive,
                         llvm::function_ref<void()> generate);
 
 // While `generate` runs, the directive lacks the items that Clang has no room for.

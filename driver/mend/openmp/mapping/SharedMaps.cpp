@@ -15,6 +15,12 @@ extern const Mend sharedMaps = {};
 
 namespace {
 
+/// In `has_device_addr`, an implicit variable takes a member's place.
+bool isMember(const Expr *item) {
+  const ValueDecl *variable = variableOf(item);
+  return !isa_and_present<VarDecl>(variable) || variable->isImplicit();
+}
+
 /// A map of the whole object names no variable.
 bool needsMap(const ValueDecl &variable, bool isObjectMapped) {
   if (isa<FieldDecl>(variable))
@@ -32,8 +38,10 @@ void mapSharedItems(Directive &directive) {
   for (OMPClause *clause : llvm::concat<OMPClause *>(directive.written, directive.added))
     if (auto *map = dyn_cast_or_null<OMPMapClause>(clause))
       mapped.insert_range(llvm::map_range(map->varlist(), variableOf));
-  // Then the object may be on the device already.
-  const bool hasAddresses = !directive.clauses<OMPHasDeviceAddrClause>().empty();
+  // If a member is on the device already, the whole object may be.
+  const bool hasAddresses =
+      llvm::any_of(directive.clauses<OMPHasDeviceAddrClause>(),
+                   [](const auto *clause) { return llvm::any_of(clause->varlist(), isMember); });
   llvm::SmallVector<Expr *> items;
   for (OMPSharedClause *clause : directive.clauses<OMPSharedClause>())
     for (Expr *item : clause->varlist())

@@ -8,6 +8,7 @@
 #include "driver/mend/openmp/hooks/Statements.h"
 
 #include <clang/AST/StmtOpenMP.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace opencuda::mend {
 
@@ -65,14 +66,53 @@ llvm::SmallVector<const VarDecl *> privateResults(const OMPExecutableDirective &
   return globals;
 }
 
+/// A directive that is being generated, and those around it.
+struct Enclosing {
+  const FunctionGenerator *function;
+  const OMPExecutableDirective &directive;
+  const Enclosing *outer;
+};
+
+thread_local const Enclosing *innermost;
+
+template <typename... Clauses>
+llvm::SmallVector<const ValueDecl *> itemsOf(const OMPExecutableDirective &directive) {
+  llvm::SmallVector<const ValueDecl *> variables;
+  for (OMPClause *clause : directive.clauses())
+    if (isa<Clauses...>(clause))
+      for (const Stmt *item : clause->children())
+        variables.push_back(variableOf(cast<Expr>(item)));
+  return variables;
+}
+
+/// The globals that a directive copies in or out, and that one around it in the same function has a
+/// copy of. In an orphaned construct nothing captures them.
+llvm::SmallVector<const VarDecl *> copiedAgain(const Enclosing &inner) {
+  const auto copiesOf =
+      itemsOf<OMPFirstprivateClause, OMPLastprivateClause, OMPLinearClause, OMPReductionClause>;
+  llvm::SmallVector<const VarDecl *> globals;
+  for (const Enclosing *each = inner.outer;
+       inner.function && each && each->function == inner.function; each = each->outer)
+    for (const ValueDecl *item : copiesOf(each->directive))
+      if (const auto *variable = dyn_cast_or_null<VarDecl>(item);
+          variable && variable->hasLinkage() &&
+          !variable->getType().isConstant(variable->getASTContext()) &&
+          llvm::is_contained(copiesOf(inner.directive), variable))
+        llvm::append_range(globals, variable->redecls());
+  return globals;
+}
+
 } // namespace
 
-void withPrivateGlobals(const OMPExecutableDirective &directive,
+void withPrivateGlobals(const FunctionGenerator *function, const OMPExecutableDirective &directive,
                         llvm::function_ref<void()> generate) {
   // The generator looks for a private copy only of a variable that is captured or has no linkage.
+  const Enclosing here = {function, directive, innermost};
+  const llvm::SaveAndRestore outer(innermost, &here);
   llvm::SmallVector<std::pair<const VarDecl *, Linkage>> linkages;
   if (reducedGlobals.isOn())
-    for (const VarDecl *variable : privateResults(directive))
+    for (const VarDecl *variable :
+         llvm::concat<const VarDecl *const>(privateResults(directive), copiedAgain(here)))
       linkages.emplace_back(variable, variable->getLinkageInternal());
   for (auto [variable, linkage] : linkages)
     variable->setCachedLinkage(Linkage::None);
@@ -96,7 +136,7 @@ llvm::Function *outlineRegion(FunctionGenerator &generator, const CapturedStmt &
   llvm::Function *function = nullptr;
   const auto outline = [&] { function = outlineRegionInClang(generator, region, directive); };
   if (&region == directive.getInnermostCapturedStmt())
-    withPrivateGlobals(directive, outline);
+    withPrivateGlobals(nullptr, directive, outline);
   else
     outline();
   for (DeclRefExpr *name : names)

@@ -1,5 +1,5 @@
-// Clang: copies back only the first element of a lastprivate array of structures or objects, if the
-//   array is a data member or is named by a reference. It crashes on complex elements.
+// Clang: copies only the first element of an array of structures or objects in `lastprivate` or
+//   `copyprivate`, if it is a data member or is named by a reference. It crashes on complex ones.
 // Right: every element is assigned.
 // Test: tests/programs/openmp/member_items.cpp
 #include "driver/mend/Mend.h"
@@ -59,6 +59,21 @@ Expr *assignEveryElement(const Expr &item, Expr *source, Expr *destination, Expr
               sema.CreateBuiltinUnaryOp(at, UO_PreInc, index()).get(), step.get(), at, at, at);
   return new (context)
       StmtExpr(CompoundStmt::Create(context, loop, {}, at, at), context.VoidTy, at, at, 0);
+}
+
+REPLACE_IN_CLANG(createCopyprivate, &OMPCopyprivateClause::Create,
+                 "_ZN5clang20OMPCopyprivateClause6CreateERKNS_10ASTContextENS_14SourceLocationES4_"
+                 "S4_N4llvm8ArrayRefIPNS_4ExprEEES9_S9_S9_");
+
+OMPCopyprivateClause *createCopyprivate(const ASTContext &context, SourceLocation start,
+                                        SourceLocation open, SourceLocation end,
+                                        ArrayRef<Expr *> items, ArrayRef<Expr *> sources,
+                                        ArrayRef<Expr *> destinations,
+                                        ArrayRef<Expr *> assignments) {
+  llvm::SmallVector<Expr *> copies(assignments);
+  for (auto [item, source, destination, copy] : llvm::zip(items, sources, destinations, copies))
+    copy = assignEveryElement(*item, source, destination, copy);
+  return createCopyprivateInClang(context, start, open, end, items, sources, destinations, copies);
 }
 
 } // namespace opencuda::mend
