@@ -121,7 +121,9 @@ Error addPrograms(const std::string &view, const Toolkit &toolkit) {
   const std::string folder = joinPath(view, "bin");
   // An earlier version linked the toolkit's whole folder.
   std::error_code error = fs::is_symlink_file(folder) ? fs::remove(folder) : std::error_code();
-  if (error || (error = fs::create_directory(folder)))
+  if (!error)
+    error = fs::create_directory(folder);
+  if (error)
     return failure("cannot write '" + folder + "': " + error.message());
   for (const char *name : {"nvcc", hostLinkName})
     if (Error failed = link(Installation::program(), joinPath(folder, name)))

@@ -67,8 +67,8 @@ succeeds ccache opencuda-nvcc -arch=sm_90 -c k.cu -o k.o -Xcompiler -fdata-secti
 succeeds readelf -SW k.o
 prints .data.value
 
-for command in "opencuda -MM k.c" "opencuda -MM k.cu" "opencuda-nvcc -MM k.cu"; do
-  succeeds $command
+for command in opencuda:k.c opencuda:k.cu opencuda-nvcc:k.cu; do
+  succeeds "${command%:*}" -MM "${command#*:}"
   prints "k.o: k.c" device.h host.h
 done
 succeeds opencuda-nvcc -E k.cu

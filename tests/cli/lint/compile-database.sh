@@ -20,14 +20,14 @@ EOF
 echo '-I"../src/include"' >build/includes.rsp
 cat >build/compile_commands.json <<EOF
 [{"directory": "$PWD/build", "file": "../src/app.cu", "output": "app.o",
-  "command": "ccache /opt/cuda/bin/nvcc -forward-unknown-to-host-compiler -DSIDE=64 --options-file includes.rsp \"--generate-code=arch=compute_90,code=[compute_90,sm_90]\" -Xnvlink --verbose -Xcompiler=-fPIC,-fno-such-gcc-flag -MD -MF app.d -x cu -c ../src/app.cu -o app.o"},
+  "command": "ccache /opt/cuda/bin/nvcc -forward-unknown-to-host-compiler -DSIDE=64 --options-file includes.rsp \"--generate-code=arch=compute_90,code=[compute_90,sm_90]\" -Xnvlink --verbose -astoolspatch -Xcompiler=-fPIC,-fno-such-gcc-flag -MD -MF app.d -x cu -c ../src/app.cu -o app.o"},
  {"directory": "$PWD/src", "file": "host.c", "arguments": ["gcc", "-fopenmp", "-c", "host.c"]},
  {"directory": "$PWD/src", "file": "solver.f90", "arguments": ["gfortran", "-c", "solver.f90"]}]
 EOF
 
 succeeds opencuda lint --compile-db build/compile_commands.json
 prints "$PWD/src/app.cu:4:14: warning: CG002: the block has 4096 threads" "src/host.c:3:4: warning: CG010" \
-  "going on without '-Xnvlink'"
+  "going on without '-astoolspatch'"
 [[ $(ls build) == $'compile_commands.json\nincludes.rsp' ]] || fail "lint wrote to the build folder"
 succeeds opencuda lint --compile-db build --file src/host.c
 prints CG010

@@ -79,7 +79,8 @@ TEST(Nvcc, KnowsEveryOptionInItsHelp) {
     SCOPED_TRACE(longName);
     if (longName == "options-file" || (whyRefused(longName) && whyRefused(shortName)))
       continue;
-    const auto *option = std::ranges::find(options(), longName, &Option::longName);
+    const auto *option =
+        std::ranges::find(options().begin(), options().end(), longName, &Option::longName);
     ASSERT_NE(option, options().end());
     EXPECT_EQ(option->shortName, shortName);
     // The help leaves out the value of these two.
