@@ -14,9 +14,6 @@ namespace opencuda {
 /// Precompiled headers exist only in memory, in this folder.
 inline constexpr llvm::StringLiteral precompiledFolder = "/opencuda-precompiled/";
 
-/// See runtime/cu-include/__clang_cuda_texture_intrinsics.h.
-inline constexpr const char *texturesFlag = "-D__OPENCUDA_TEXTURES__";
-
 struct PreparedPass {
   ClangLine line;
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files;

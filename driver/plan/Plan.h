@@ -27,8 +27,6 @@ struct Parse {
   uint32_t sourceId = 0;
   /// OpenMP: keep file and line for run-time messages, even without -g.
   bool keepLocations = false;
-  /// Spares a CUDA device pass from finding out that it needs them, and starting again.
-  bool expectsTextures = false;
   /// CUDA with neither -fopenmp nor -fno-openmp.
   bool refusesTargetDirectives = false;
   /// If named, made only when the source has OpenMP device code.
