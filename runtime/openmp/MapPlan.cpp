@@ -91,7 +91,7 @@ private:
       return;
     char *companion = companionOf(index);
     if (!item.mapper)
-      return collect(item, companion);
+      return collect(item, companion, neighbourOf(index));
     isNeeded_ = true;
     if (companion && !item.has(MapList::pointeeFlag))
       collect({item.base, item.begin, item.size, item.type & blockFlags, item.name}, companion);
@@ -112,6 +112,18 @@ private:
     return isSibling ? previous.begin : nullptr;
   }
 
+  /// The start of an earlier item that is reached through the same pointer or reference, or null.
+  char *neighbourOf(size_t index) const {
+    const MapItem item = itemAt(maps_, index);
+    if (item.has(MapList::pointeeFlag))
+      for (size_t earlier = 0; earlier < index; ++earlier)
+        if (const MapItem other = itemAt(maps_, earlier); other.base == item.base &&
+                                                          other.has(MapList::pointeeFlag) &&
+                                                          mapsStorage(other) && other.size > 0)
+          return other.begin;
+    return nullptr;
+  }
+
   void collectComponents(const MapItem &item) {
     MapItem previous;
     for (MapItem component : componentsOf(item)) {
@@ -128,12 +140,12 @@ private:
     }
   }
 
-  void collect(MapItem item, char *companion) {
+  void collect(MapItem item, char *companion, char *neighbour = nullptr) {
     const bool isMember = item.has(MapList::memberBits);
     item.type &= ~(MapList::parameterFlag | MapList::returnFlag | MapList::memberBits);
     item.size = std::max<std::int64_t>(item.size, 0);
     if (item.has(MapList::pointeeFlag))
-      collectPointee(item, companion);
+      collectPointee(item, companion, neighbour);
     else if (item.size > 0)
       addPiece(item, companion);
     else if (!isMember)
@@ -141,7 +153,7 @@ private:
   }
 
   /// The pointer and what it points at are mapped apart, and attached once all is copied.
-  void collectPointee(MapItem item, char *companion) {
+  void collectPointee(MapItem item, char *companion, char *neighbour) {
     const std::int64_t pointerType = item.type & (MapList::implicitFlag | MapList::holdFlag);
     addPiece({item.base, item.base, pointerBytes, pointerType, item.name}, companion);
     if (item.size == 0) {
@@ -153,7 +165,7 @@ private:
                             MapList::attachFlag | MapList::alwaysFlag, item.name});
     item.base = baseOfData(item);
     item.type &= ~MapList::pointeeFlag;
-    addPiece(item, nullptr);
+    addPiece(item, neighbour);
   }
 
   void addPiece(const MapItem &item, char *companion) {

@@ -7,6 +7,7 @@
 #include "runtime/loader/Log.h"
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/DeviceSettings.h"
+#include "runtime/openmp/EndPointers.h"
 #include "runtime/openmp/facade/Carrier.h"
 #include "runtime/openmp/facade/Facade.h"
 #include "runtime/openmp/facade/Teams.h"
@@ -249,6 +250,7 @@ CUresult launch(CUfunction function, unsigned gridX, unsigned gridY, unsigned gr
     fail("a kernel was launched by code that OpenCUDA did not compile and link");
   std::vector<void *> parameters = region->keepParameters(extra[1]);
   std::call_once(kernel.parametersChecked, checkParameterCount, kernel, parameters.size());
+  translateEndPointers(region->maps(), parameters, gpu.device().ordinal());
   gridX = kernel.teams.choose(kernel.real, *region->kernelArguments(), gridX, blockX);
   loader::logLaunch(
       gpu.device(),

@@ -3,7 +3,10 @@
 #include "driver/mend/openmp/hooks/Directive.h"
 
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/ClauseOperands.h"
 #include "driver/mend/openmp/hooks/VariableItems.h"
+#include "driver/mend/openmp/mapping/MutableClosures.h"
+#include "driver/mend/openmp/mapping/VirtualBases.h"
 
 #include <clang/AST/ExprOpenMP.h>
 #include <clang/Basic/SourceManager.h>
@@ -179,6 +182,8 @@ void startBody(SemaOpenMP &sema, OpenMPDirectiveKind kind, Scope *scope) {
 }
 
 StmtResult endBody(SemaOpenMP &sema, StmtResult body, ArrayRef<OMPClause *> clauses) {
+  if (body.isUsable())
+    passOperands(open.back(), clauses);
   const StmtResult region = endBodyInClang(sema, body, withAdded(clauses));
   restoreDeclarations(open.back());
   return region;
@@ -201,6 +206,10 @@ StmtResult makeDirective(SemaOpenMP &sema, OpenMPDirectiveKind kind,
     return result;
   if (auto *made = dyn_cast<OMPExecutableDirective>(result.get())) {
     refuseSegmentVariables(*made);
+    if (isa<OMPTargetDataDirective, OMPTargetEnterDataDirective>(made) &&
+        !directive.context->isDependentContext())
+      mapTablePointers(*made);
+    mapMutableClosures(directive, *made);
     mapNamedCaptures(directive, *made);
     shareCopiesOfTarget(directive, *made);
     passCopiesOfTeam(*made);

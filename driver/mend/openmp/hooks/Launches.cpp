@@ -87,6 +87,7 @@ llvm::Error generateEntries(OpenMPIRBuilder &builder, OpenMPIRBuilder::InsertPoi
   builder.Builder.SetCurrentDebugLocation({});
   passInnerCaptures(launch);
   passSharedPointers(launch);
+  markEndPointers(launch);
   const auto mapperAt = [&](unsigned place) -> llvm::Expected<llvm::Function *> {
     const std::optional<unsigned> origin = launch.origins[place];
     return origin ? mapper(*origin) : nullptr;

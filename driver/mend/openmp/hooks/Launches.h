@@ -40,6 +40,7 @@ void passLinkedVariables(const clang::OMPExecutableDirective &target, llvm::Modu
 void applyDefaultsToSharedItems(const clang::OMPExecutableDirective &target, MapEntries &entries);
 void passInnerCaptures(Launch &launch);
 void passSharedPointers(Launch &launch);
+void markEndPointers(Launch &launch);
 // Afterwards. `id` is null for a region that stays on the host.
 void excludeOtherReducers(const clang::OMPExecutableDirective &target, llvm::Function *region,
                           llvm::Value *id);

@@ -2,6 +2,7 @@
 #include "driver/mend/openmp/hooks/Mapping.h"
 
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/mapping/VirtualBases.h"
 #include "driver/mend/openmp/types/VirtualTables.h"
 
 #include <clang/Sema/SemaOpenMP.h>
@@ -153,6 +154,7 @@ using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirec
     passDeviceAddresses(function, directive);                                                      \
     addImplicitMaps(directive);                                                                    \
     mapBasePointers(directive);                                                                    \
+    mapTablePointers(directive);                                                                   \
     generate##kind##InClang(function, directive);                                                  \
   }
 

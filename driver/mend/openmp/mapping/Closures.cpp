@@ -2,14 +2,15 @@
 //   lambda that is passed to the function with the region keeps the host's addresses.
 // Right: the variables and the object that it refers to are mapped, and the pointers among them are
 //   sections of length zero (OpenMP 5.1, section 2.21.7.1). So are those of the lambdas that it
-//   holds copies of.
+//   holds copies of, and of those in other objects. The host gets its own addresses back.
 // Test: tests/programs/openmp/passed_lambdas.cpp
 #include "driver/mend/Mend.h"
-#include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/Captures.h"
 #include "driver/mend/openmp/hooks/ImplicitMaps.h"
 #include "driver/mend/openmp/hooks/Launches.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
 
 namespace opencuda::mend {
 
@@ -52,32 +53,44 @@ bool isMappedByRegion(const ImplicitMaps &maps, const LambdaCapture &capture,
 void forEachInnerClosure(const ASTContext &context, Expr *object, uint64_t offset,
                          llvm::function_ref<void(Expr *, uint64_t)> visit) {
   const CXXRecordDecl *record = object->getType()->getAsCXXRecordDecl();
-  if (!record || record->isUnion())
+  if (!record || !record->hasDefinition() || record->isUnion())
     return;
+  const auto enter = [&](Expr *part, uint64_t start) {
+    if (isClosure(part->getType()))
+      visit(part, start);
+    else
+      forEachInnerClosure(context, part, start, visit);
+  };
+  for (const CXXBaseSpecifier &base : record->bases()) {
+    if (base.isVirtual())
+      continue;
+    const CXXCastPath path = {const_cast<CXXBaseSpecifier *>(&base)};
+    enter(ImplicitCastExpr::Create(context, base.getType(), CK_UncheckedDerivedToBase, object,
+                                   &path, VK_LValue, {}),
+          offset + context.getASTRecordLayout(record)
+                       .getBaseClassOffset(base.getType()->getAsCXXRecordDecl())
+                       .getQuantity());
+  }
   for (FieldDecl *field : record->fields()) {
     if (!field->getType()->isRecordType())
       continue;
     Expr *member = MemberExpr::CreateImplicit(context, object, /*IsArrow=*/false, field,
                                               field->getType(), VK_LValue, OK_Ordinary);
-    const uint64_t start = offset + context.getFieldOffset(field) / context.getCharWidth();
-    if (isClosure(field->getType()))
-      visit(member, start);
-    else
-      forEachInnerClosure(context, member, start, visit);
+    enter(member, offset + context.getFieldOffset(field) / context.getCharWidth());
   }
 }
 
-/// libomptarget points a closure that is the kernel's parameter, or a part of that, at whatever is
-/// mapped. One that is reached through another needs its pointers and references attached.
-void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isParameter) {
+/// libomptarget points a firstprivate closure at whatever is mapped. One that is mapped itself
+/// needs its pointers and references attached, so that they are restored if it is copied back.
+void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isPrivate) {
   const Expressions &make = maps.make;
   const CXXRecordDecl *record = closure->getType()->getAsCXXRecordDecl();
   forEachInnerClosure(make.context, closure, 0,
-                      [&](Expr *inner, uint64_t) { mapCaptures(maps, inner, isParameter); });
+                      [&](Expr *inner, uint64_t) { mapCaptures(maps, inner, isPrivate); });
   for (const auto [capture, field] : llvm::zip(record->captures(), record->fields())) {
     if (!field->getType()->isPointerOrReferenceType())
       continue;
-    if (!isParameter)
+    if (!isPrivate)
       maps.attachPointerAt(make.addressOf(closure),
                            static_cast<int>(make.context.getFieldOffset(field) /
                                             make.context.getTypeSize(make.context.VoidPtrTy)));
@@ -97,7 +110,7 @@ void mapCaptures(ImplicitMaps &maps, Expr *closure, bool isParameter) {
     if (type->isPointerType())
       maps.attachPointerAt(address);
     else if (isClosure(type))
-      mapCaptures(maps, member, /*isParameter=*/false);
+      mapCaptures(maps, member, /*isPrivate=*/false);
   }
 }
 
@@ -112,6 +125,30 @@ void findInnerAddresses(const ASTContext &context, Expr *closure, uint64_t offse
   });
 }
 
+/// A closure that is only stored may refer to variables that have gone.
+bool mayCall(const CapturedStmt &region, const Expr &closure) {
+  const auto *member = dyn_cast<MemberExpr>(&closure);
+  return contains(&region, [&](const Stmt &code) {
+    const auto *use = dyn_cast<MemberExpr>(&code);
+    return use ? member && use->getMemberDecl() == member->getMemberDecl() : callsProgram(code);
+  });
+}
+
+/// The object that a region's capture stands for, or null if it is on the device already.
+Expr *objectOf(const ImplicitMaps &maps, Expr *init) {
+  if (isa_and_present<CXXThisExpr>(init))
+    return maps.directive.hasClausesOfKind<OMPHasDeviceAddrClause>()
+               ? nullptr
+               : maps.make.subscript(init, maps.make.number(0));
+  auto *name = dyn_cast_or_null<DeclRefExpr>(init);
+  if (!name || isOnDevice(maps.directive, name))
+    return nullptr;
+  // Where the generator computes the maps, it treats each captured variable as a local one.
+  return DeclRefExpr::Create(maps.make.context, {}, {}, name->getDecl(),
+                             /*RefersToEnclosingVariableOrCapture=*/false, name->getLocation(),
+                             name->getType(), VK_LValue);
+}
+
 } // namespace
 
 void passInnerCaptures(Launch &launch) {
@@ -119,8 +156,8 @@ void passInnerCaptures(Launch &launch) {
   llvm::IRBuilder<> &builder = launch.openmp.Builder;
   const CapturedStmt &region = *launch.target.getCapturedStmt(llvm::omp::OMPD_target);
   for (const auto [number, init] : llvm::enumerate(region.capture_inits())) {
-    if (!isa_and_present<DeclRefExpr>(init) || !isClosure(init->getType()) ||
-        isOnDevice(launch.target, init) || !closures.isOn())
+    if (!isa_and_present<DeclRefExpr>(init) ||
+        !isListed<OMPFirstprivateClause>(variableOf(init), launch.target) || !closures.isOn())
       continue;
     llvm::SmallVector<uint64_t> offsets;
     findInnerAddresses(region.getCapturedDecl()->getASTContext(), init, 0, offsets);
@@ -139,16 +176,18 @@ void passInnerCaptures(Launch &launch) {
 
 void mapCapturesOfClosures(ImplicitMaps &maps) {
   for (Expr *init : maps.region.capture_inits()) {
-    auto *name = dyn_cast_or_null<DeclRefExpr>(init);
-    if (!name || !isClosure(name->getType()) || isOnDevice(maps.directive, name) ||
-        !closures.isOn())
+    Expr *object = objectOf(maps, init);
+    if (!object || !closures.isOn())
       continue;
-    // Where the generator computes the maps, it treats each captured variable as a local one.
-    mapCaptures(maps,
-                DeclRefExpr::Create(maps.make.context, {}, {}, name->getDecl(),
-                                    /*RefersToEnclosingVariableOrCapture=*/false,
-                                    name->getLocation(), name->getType(), VK_LValue),
-                /*isParameter=*/true);
+    const bool isPrivate =
+        isa<DeclRefExpr>(init) && isListed<OMPFirstprivateClause>(variableOf(init), maps.directive);
+    if (isClosure(object->getType()))
+      mapCaptures(maps, object, isPrivate);
+    else
+      forEachInnerClosure(maps.make.context, object, 0, [&](Expr *closure, uint64_t) {
+        if (mayCall(maps.region, *closure))
+          mapCaptures(maps, closure, isPrivate);
+      });
   }
 }
 

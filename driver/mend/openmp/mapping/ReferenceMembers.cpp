@@ -25,14 +25,20 @@ MemberExpr *asReferenceMember(const Component &component) {
   return member && member->getMemberDecl()->getType()->isReferenceType() ? member : nullptr;
 }
 
+/// Has an item that is a pointer member pass for an integer. Returns the member as it is then.
+MemberExpr *hidePointer(const ASTContext &context, Components &components, MemberExpr *member) {
+  if (!member->getType()->isPointerType())
+    return member;
+  member = MemberExpr::CreateImplicit(context, member->getBase(), member->isArrow(),
+                                      member->getMemberDecl(), context.getUIntPtrType(), VK_LValue,
+                                      OK_Ordinary);
+  components.front() = Component(member, components.front().getAssociatedDeclaration(), false);
+  return member;
+}
+
 void addStep(const ASTContext &context, Components &components, MemberExpr *member) {
   // A step after a pointer would be taken to go through it.
-  if (member->getType()->isPointerType()) {
-    member = MemberExpr::CreateImplicit(context, member->getBase(), member->isArrow(),
-                                        member->getMemberDecl(), context.getUIntPtrType(),
-                                        VK_LValue, OK_Ordinary);
-    components.front() = Component(member, components.front().getAssociatedDeclaration(), false);
-  }
+  member = hidePointer(context, components, member);
   const SourceLocation location = member->getExprLoc();
   components.insert(components.begin(),
                     Component(new (context) ParenExpr(location, location, member), nullptr, false));
@@ -64,6 +70,10 @@ void stepPastReferences(const ASTContext &context, MapItems &clause) {
     mapPointerOfSection(context, variable, components);
     if (MemberExpr *member = asReferenceMember(components.front()))
       addStep(context, components, member);
+    // Clang does not attach a reference if the next step is a pointer.
+    else if (auto *last = dyn_cast<MemberExpr>(components.front().getAssociatedExpression());
+             last && components.size() > 1 && asReferenceMember(components[1]))
+      hidePointer(context, components, last);
   }
 }
 

@@ -4,7 +4,7 @@
 //   section 2.21.7). A region that can reach no other members still copies only those it names.
 // Test: tests/programs/openmp/this_object.cpp
 #include "driver/mend/Mend.h"
-#include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/ClauseOperands.h"
 #include "driver/mend/openmp/hooks/ImplicitMaps.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -76,6 +76,18 @@ bool reachesOtherMembers(const Stmt *code) {
   });
 }
 
+/// Calls `visit` for what the clauses of the constructs in `code` evaluate.
+void forEachInnerOperand(const Stmt *code,
+                         llvm::function_ref<void(const OMPClause &, const Stmt *)> visit) {
+  contains(code, [&](const Stmt &statement) {
+    if (const auto *inner = dyn_cast<OMPExecutableDirective>(&statement))
+      for (OMPClause *clause : inner->clauses())
+        for (const Stmt *operand : operandsOf(*clause))
+          visit(*clause, operand);
+    return false;
+  });
+}
+
 /// How to map the rest of the object. There is nothing to map if Clang maps all of it, or if the
 /// program has its own plan for a member, which a copy of the whole would override.
 std::optional<OpenMPMapClauseKind> typeForRest(const OMPExecutableDirective &directive) {
@@ -135,9 +147,17 @@ void mapThisObject(ImplicitMaps &maps) {
   const auto *object = llvm::find_if(inits, llvm::IsaAndPresentPred<CXXThisExpr>);
   if (object == inits.end() || !thisObject.isOn())
     return;
-  if (const auto type = typeForRest(maps.directive); type && reachesOtherMembers(&maps.region))
+  bool needsRest = reachesOtherMembers(&maps.region);
+  llvm::SmallVector<Stmt *> evaluated = {const_cast<CapturedStmt *>(&maps.region)};
+  forEachInnerOperand(&maps.region, [&](const OMPClause &clause, const Stmt *operand) {
+    evaluated.push_back(const_cast<Stmt *>(operand));
+    // Clang does not look for members in a step.
+    needsRest |= isa<OMPLinearClause>(clause) ? contains(operand, llvm::IsaPred<CXXThisExpr>)
+                                              : reachesOtherMembers(operand);
+  });
+  if (const auto type = typeForRest(maps.directive); type && needsRest)
     maps.mapObjectAt(*object, *type);
-  attachMemberPointers(maps, &maps.region, *object);
+  attachMemberPointers(maps, maps.make.block(evaluated), *object);
 }
 
 } // namespace opencuda::mend

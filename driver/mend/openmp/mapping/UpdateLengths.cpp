@@ -4,6 +4,7 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Expressions.h"
 #include "driver/mend/openmp/hooks/Mapping.h"
+#include "driver/mend/openmp/mapping/ShapedSections.h"
 
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaOpenMP.h>
@@ -21,6 +22,7 @@ REPLACE_IN_CLANG(makeSection, &SemaOpenMP::ActOnOMPArraySectionExpr,
 ExprResult makeSection(SemaOpenMP &sema, Expr *base, SourceLocation open, Expr *lower,
                        SourceLocation colon, SourceLocation secondColon, Expr *length, Expr *step,
                        SourceLocation close) {
+  base = shapeAsArray(sema.getASTContext(), base);
   const ExprResult result =
       makeSectionInClang(sema, base, open, lower, colon, secondColon, length, step, close);
   auto *section = dyn_cast_or_null<ArraySectionExpr>(result.get());

@@ -9,6 +9,7 @@
 #include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/Expressions.h"
 #include "driver/mend/openmp/hooks/Mapping.h"
+#include "driver/mend/openmp/mapping/ShapedSections.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprOpenMP.h>
@@ -32,7 +33,8 @@ bool hasShape(const Expr *item) {
 
 template <typename Clause> bool needsSpelling(const OMPTargetUpdateDirective &update) {
   return llvm::any_of(update.getClausesOfKind<Clause>(), [](const Clause *clause) {
-    return llvm::any_of(clause->varlist(), hasShape) || hasMappers(*clause);
+    return llvm::any_of(clause->varlist(), hasShape) ||
+           llvm::any_of(clause->varlist(), isPartOfShape) || hasMappers(*clause);
   });
 }
 
@@ -92,7 +94,7 @@ private:
     }
     auto *section = dyn_cast<ArraySectionExpr>(item->IgnoreParens());
     if (!section)
-      return item;
+      return withShapeAsCast(*this, item);
 
     Expr *base = section->getBase();
     auto *outer = dyn_cast<ArraySectionExpr>(base->IgnoreParenImpCasts());
@@ -100,6 +102,8 @@ private:
       base = addDimensions(outer);
       if (base->getType()->isPointerType())
         requireOneRow(*outer);
+    } else {
+      base = withShapeAsCast(*this, base);
     }
     Expr *lower = section->getLowerBound() ? section->getLowerBound() : number(0);
     Expr *step = section->getStride() ? section->getStride() : number(1);
