@@ -201,7 +201,7 @@ static void firstprivateItems(__int128 &wide) {
   struct alignas(64) Strict {
     long value;
   };
-  alignas(16) char odd[13] = {1}, odder[7] = {2};
+  alignas(16) unsigned char odd[13] = {1}, odder[7] = {2};
   struct alignas(16) {
     long before = 0, values[1] = {3};
   } holder;

@@ -33,6 +33,8 @@ static void lambdaInRegion() {
   CHECK_EQ(count, 2);
 }
 
+// clang-tidy is Clang without our mends, which refuses the rest.
+#ifndef __clang_analyzer__
 static int total = 1;
 
 template <typename T> static void inGenericLambda() {
@@ -42,15 +44,12 @@ template <typename T> static void inGenericLambda() {
 #pragma omp target data map(cells, total) use_device_addr(cells, total)
 #pragma omp target has_device_addr(cells, total)
     cells[1] = ++total;
-// clang-tidy is Clang without our mends, which refuses a scan in a template.
-#ifndef __clang_analyzer__
 #pragma omp parallel for reduction(inscan, + : total) num_threads(2)
     for (int i = 0; i < 4; ++i) {
       total += i;
 #pragma omp scan inclusive(total)
       prefixes[i] = total;
     }
-#endif
   }(0);
   CHECK_EQ(cells[1], 2);
   CHECK_EQ(prefixes[2], 5);
@@ -75,3 +74,4 @@ int main() {
   inGenericLambda<int>();
   withNoCaptures();
 }
+#endif
