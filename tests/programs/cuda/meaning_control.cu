@@ -1,4 +1,6 @@
 // Code whose behaviour C++ leaves undefined still runs, as it does under nvcc.
+// It reads an unset variable on purpose.
+// checks: memory,race,sync
 // flags: -w -O2
 // flags: -w -G
 #include "kernel_check.h"
