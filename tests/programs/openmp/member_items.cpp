@@ -63,6 +63,16 @@ template <int count> static void addToTotal() {
 #pragma omp target update from(total)
 }
 
+Point lastOfAll[2];
+#pragma omp declare target link(lastOfAll)
+
+template <int count> static void assignInTeams() {
+#pragma omp target teams num_teams(2) map(lastOfAll)
+#pragma omp distribute parallel for lastprivate(lastOfAll)
+  for (int i = 0; i < count; ++i)
+    lastOfAll[0] = lastOfAll[1] = {i, i};
+}
+
 struct Resident {
   int value = 1, steps = 0;
 
@@ -148,15 +158,35 @@ template <typename T> struct Sums {
     return result + cells[2];
   }
 
+  T named = 1, scale = 4;
+
+  T scanned() {
+    struct {
+      T prefixes[3];
+    } local = {};
+#ifndef __clang_analyzer__
+#pragma omp target parallel num_threads(1) map(local.prefixes) shared(scale)
+#pragma omp simd reduction(inscan, + : cells[0 : 1])
+    for (int i = 0; i < 3; ++i) {
+      cells[0] += named * scale;
+#pragma omp scan inclusive(cells[0 : 1])
+      local.prefixes[i] = cells[0];
+    }
+#endif
+    return local.prefixes[1];
+  }
+
   void inNestedConstructs() {
 #ifndef __clang_analyzer__
-#pragma omp target teams distribute reduction(+ : cells[1 : 2]) num_teams(2)
+#pragma omp target teams distribute reduction(+ : cells[1 : 2]) num_teams(1)
     for (int i = 0; i < 3; ++i) {
 #pragma omp parallel for reduction(+ : cells[1 : 1])
       for (int j = 0; j < 5; ++j)
         cells[1] += j;
 #pragma omp atomic
-      cells[2] += 10;
+      cells[2] += i == 0;
+#pragma omp parallel num_threads(1)
+      cells[2] *= 2;
     }
 #endif
   }
@@ -241,6 +271,9 @@ int main() {
   addToTotal<5>();
   CHECK_EQ(total, 611);
 
+  assignInTeams<300>();
+  CHECK_EQ(lastOfAll[1].x, 299);
+
   Resident resident;
   resident.inGenericLambda();
   CHECK(resident.value == 13 && resident.steps == 15);
@@ -250,8 +283,9 @@ int main() {
   CHECK(deep.counter == 5 && deep.last == 8 && deep.sum == 20);
   Sums<long> sums;
   CHECK_EQ(sums.ofCopy(), 113 + 3);
+  CHECK_EQ(sums.scanned(), 9);
   sums.inNestedConstructs();
-  CHECK(sums.cells[1] == 32 && sums.cells[2] == 33);
+  CHECK(sums.cells[1] == 32 && sums.cells[2] == 3 + 8);
   int step = 3, last = 0;
 #pragma omp target teams num_teams(2) map(step, last)
   inOrphans(step, last);

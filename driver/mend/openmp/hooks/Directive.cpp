@@ -8,6 +8,7 @@
 #include "driver/mend/openmp/mapping/MutableClosures.h"
 #include "driver/mend/openmp/mapping/VirtualBases.h"
 
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/ExprOpenMP.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
@@ -58,6 +59,9 @@ const ValueDecl *variableOf(const Expr *item) {
     return isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
                ? member->getMemberDecl()
                : variableOf(member->getBase());
+  if (const auto *member = dyn_cast<CXXDependentScopeMemberExpr>(item);
+      member && !member->isImplicitAccess())
+    return variableOf(member->getBase());
   const auto *name = dyn_cast<DeclRefExpr>(item);
   return name ? cast<ValueDecl>(name->getDecl()->getCanonicalDecl()) : nullptr;
 }

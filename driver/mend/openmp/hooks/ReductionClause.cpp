@@ -25,6 +25,7 @@ ExprResult parseItem(Parser &parser, TypoCorrectionTypeBehavior typos) {
     return completeRows(*directive, item.get());
   case llvm::omp::OMPC_inclusive:
   case llvm::omp::OMPC_exclusive:
+    putMemberBack(item.get());
     return directive->context->isDependentContext()
                ? deferScanItem(directive->sema.getASTContext(), item.get())
                : item;

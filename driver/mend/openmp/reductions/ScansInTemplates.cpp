@@ -24,6 +24,7 @@ Expr *deferScanItem(const ASTContext &context, Expr *item) {
 
 /// A generic lambda in an instance is still a template.
 static llvm::SmallVector<Expr *> deferredAgain(const SemaOpenMP &sema, ArrayRef<Expr *> items) {
+  llvm::for_each(items, putMemberBack);
   llvm::SmallVector<Expr *> deferred(items);
   if (sema.SemaRef.CurContext->isDependentContext())
     for (Expr *&item : deferred)

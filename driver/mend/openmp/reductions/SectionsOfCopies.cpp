@@ -3,6 +3,7 @@
 // Right: that copy is reduced. The member is put back, and Clang then finds the copy by itself.
 // Test: tests/programs/openmp/member_items.cpp
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/ReductionClause.h"
 
 #include <clang/AST/DeclOpenMP.h>
@@ -21,10 +22,15 @@ void putMemberBack(Expr *item) {
   Stmt **base = &*item->child_begin();
   while (isa<ArraySectionExpr, ArraySubscriptExpr, ImplicitCastExpr, ParenExpr>(*base))
     base = &*(*base)->child_begin();
-  if (auto *name = dyn_cast<DeclRefExpr>(*base))
-    if (auto *standIn = dyn_cast<OMPCapturedExprDecl>(name->getDecl());
-        standIn && isa_and_present<MemberExpr>(standIn->getInit()))
-      *base = standIn->getInit();
+  auto *name = dyn_cast<DeclRefExpr>(*base);
+  auto *standIn = name ? dyn_cast<OMPCapturedExprDecl>(name->getDecl()) : nullptr;
+  Expr *member = standIn ? standIn->getInit() : nullptr;
+  // `scan` must name what its loop reduces, which NestedMemberSections.cpp has hidden.
+  if (auto *hidden = dyn_cast_or_null<OpaqueValueExpr>(member);
+      hidden && currentDirective()->kind == llvm::omp::OMPD_scan)
+    member = hidden->getSourceExpr();
+  if (isa_and_present<MemberExpr>(member))
+    *base = member;
 }
 
 REPLACE_IN_CLANG(

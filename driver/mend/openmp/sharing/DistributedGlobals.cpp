@@ -1,7 +1,7 @@
 // Clang: in `distribute parallel for`, has the threads copy a lastprivate `declare target` variable
 //   to the variable itself. The last team then overwrites that with a copy that nothing has set.
 // Right: the threads copy it to their team's private copy, as they do any other variable.
-// Test: tests/programs/openmp/global_items.c
+// Test: tests/programs/openmp/member_items.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 
