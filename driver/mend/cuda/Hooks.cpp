@@ -49,6 +49,8 @@ void generateBody(FunctionGenerator &generator, GlobalDecl declaration, llvm::Fu
   const bool isCuda = source.getLangOpts().CUDA;
   if (isCuda && generateStandIn(source, *generated))
     return;
+  if (isCuda)
+    requireInstance(source);
   generateBodyInClang(generator, declaration, generated, signature);
   if (isCuda)
     applyFunctionQualifiers(source, *generated);

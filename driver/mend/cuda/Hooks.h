@@ -47,6 +47,8 @@ bool isNeedlessWarning(const clang::Sema &sema, unsigned id);
 
 // Around the generation of a function's body.
 
+/// Reports the errors that DeviceInstances.cpp held back, if host code needs this body after all.
+void requireInstance(const clang::FunctionDecl &source);
 /// False if `source` needs no stand-in, so that Clang must generate its body.
 bool generateStandIn(const clang::FunctionDecl &source, llvm::Function &generated);
 void applyFunctionQualifiers(const clang::FunctionDecl &source, llvm::Function &generated);

@@ -6,6 +6,7 @@
 #include "driver/mend/Mend.h"
 #include "driver/mend/cuda/ExecutionSpaces.h"
 #include "driver/mend/cuda/Tokens.h"
+#include "driver/mend/cuda/Trial.h"
 
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Parse/Parser.h>
@@ -26,56 +27,12 @@ constexpr unsigned incompleteTypeErrors[] = {
     diag::err_subscript_incomplete_or_sizeless_type,
     diag::err_typecheck_arithmetic_incomplete_or_sizeless_type};
 
-/// While it lives, holds back all diagnostics from the first error on.
-class Trial : public DiagnosticConsumer {
-public:
-  explicit Trial(Sema &sema)
-      : sema_(sema), engine_(sema.getDiagnostics()), printer_(*std::exchange(engine_.Client, this)),
-        counts_(countsOf(engine_)) {}
-  Trial(const Trial &) = delete;
-  Trial &operator=(const Trial &) = delete;
-
-  ~Trial() override {
-    engine_.Client = &printer_;
-    if (mayBeRepeated())
-      countsOf(engine_) = counts_;
-    else
-      for (const StoredDiagnostic &diagnostic : held_)
-        engine_.Report(diagnostic);
-  }
-
-  bool mayBeRepeated() const { return !held_.empty() && !isFinal_; }
-
-private:
-  using Counts = std::tuple<unsigned, unsigned, unsigned, bool, bool, bool, bool>;
-
-  static std::tuple<unsigned &, unsigned &, unsigned &, bool &, bool &, bool &, bool &>
-  countsOf(DiagnosticsEngine &engine) {
-    return std::tie(engine.NumErrors, engine.TrapNumErrorsOccurred,
-                    engine.TrapNumUnrecoverableErrorsOccurred, engine.ErrorOccurred,
-                    engine.UncompilableErrorOccurred, engine.UnrecoverableErrorOccurred,
-                    engine.FatalErrorOccurred);
-  }
-
-  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
-    const bool isError = level >= DiagnosticsEngine::Error;
-    // What failed to be instantiated stays invalid, and would not be reported a second time.
-    isFinal_ |= isError && sema_.inTemplateInstantiation();
-    isFinal_ |= isError && held_.empty() && !sema_.getLangOpts().CUDAIsDevice &&
-                !llvm::is_contained(incompleteTypeErrors, diagnostic.getID());
-    if (isError || !held_.empty())
-      held_.emplace_back(level, diagnostic);
-    else
-      printer_.HandleDiagnostic(level, diagnostic);
-  }
-
-  Sema &sema_;
-  DiagnosticsEngine &engine_;
-  DiagnosticConsumer &printer_;
-  Counts counts_;
-  std::vector<StoredDiagnostic> held_;
-  bool isFinal_ = false;
-};
+bool isFinal(const Sema &sema, const Diagnostic &error, bool isFirst) {
+  // What failed to be instantiated stays invalid, and would not be reported a second time.
+  return sema.inTemplateInstantiation() ||
+         (isFirst && !sema.getLangOpts().CUDAIsDevice &&
+          !llvm::is_contained(incompleteTypeErrors, error.getID()));
+}
 
 /// Callers need some bodies at once, and a constructor's initialisers have been read by now.
 bool canWait(const FunctionDecl &function) {
@@ -122,12 +79,12 @@ Decl *parseBody(Parser &parser, Decl *declaration, Parser::ParseScope &scope) {
 
   std::optional<Trial> trial;
   if (isClosed)
-    trial.emplace(parser.getActions());
+    trial.emplace(parser.Diags, std::bind_front(isFinal, std::cref(parser.getActions())));
   Decl *result = parseBodyInClang(parser, declaration, scope);
   while (parser.Tok.isNot(tok::eof))
     parser.ConsumeAnyToken();
   parser.ConsumeToken();
-  if (trial && trial->mayBeRepeated()) {
+  if (trial && trial->failedQuietly()) {
     forgetBody(*function);
     parser.getActions().MarkAsLateParsedTemplate(function, declaration, body);
   }
