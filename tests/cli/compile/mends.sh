@@ -5,10 +5,10 @@ source "$(dirname "$0")/../common.sh"
 
 mends=$ROOT/driver/mend
 sed -n 's/^MEND(\(.*\))$/\1/p' "$mends/Mends.def" | sort >rows
-grep -rhoP '^extern const Mend \K\w+(?= =)' "$mends" | sort | diff rows - ||
+grep -rhoP '^(extern )?const Mend \K\w+(?= =)' "$mends" | sort | diff rows - ||
   fail "the rows of Mends.def are not the mends"
 while read -r name; do
-  succeeds head -n 12 "$mends"/*/"${name^}.cpp"
+  succeeds head -n 12 "$(find "$mends" -name "${name^}.cpp")"
   prints "// Clang: " "// Right: " "// Test: "
   [[ -e $ROOT/$(sed -n 's|^// Test: ||p' <<<"$OUTPUT") ]] || fail "the test of $name does not exist"
 done <rows

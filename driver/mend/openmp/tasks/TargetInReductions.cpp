@@ -1,8 +1,8 @@
 // Clang: has a target region add to the original of an `in_reduction` item, but does not map a
 //   section of a pointer, or copy an item that is present. It crashes on a variable length.
 // Right: each item is mapped `always, tofrom`. That clause takes the reduction's place. Since such
-// regions all work on the original, they are not deferred, and take turns. Test:
-// tests/programs/openmp/host_in_reduction.c
+//   regions all work on the original, they are not deferred, and take turns.
+// Test: tests/programs/openmp/host_in_reduction.c
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
 #include "driver/mend/openmp/hooks/HostCalls.h"
