@@ -55,6 +55,16 @@ template <typename T> static void inGenericLambda() {
   CHECK_EQ(prefixes[2], 5);
 }
 
+const short limit = 62;
+
+static void sharedConstant() {
+  [](auto seen) {
+#pragma omp target parallel num_threads(1) shared(limit) map(seen)
+    seen = limit;
+    CHECK_EQ(seen, 62);
+  }(0);
+}
+
 static void withNoCaptures() {
   static int sum = 1;
   total = 1;
@@ -72,6 +82,7 @@ int main() {
   reductionInNestedLambda();
   lambdaInRegion();
   inGenericLambda<int>();
+  sharedConstant();
   withNoCaptures();
 }
 #endif

@@ -67,6 +67,7 @@ void refuseOperators(const clang::Expr &item);
 void isolateUpdatedItem();
 void endIsolation();
 // As Sema decides whether to capture a variable:
+bool wouldOnlyLambdaCapture(const clang::ValueDecl *declaration);
 bool mustCaptureReference(const clang::ValueDecl *variable);
 bool mustCaptureInTask(const clang::ValueDecl *declaration);
 clang::VarDecl *copyOfReducedMember(const clang::ValueDecl *member);

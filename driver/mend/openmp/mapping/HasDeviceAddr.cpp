@@ -161,6 +161,8 @@ OMPHasDeviceAddrClause *makeHasDeviceAddr(const ASTContext &context,
 }
 
 VarDecl *findPrivateCopy(SemaOpenMP &sema, ValueDecl *variable, bool checksScopes, unsigned stop) {
+  if (checksScopes && wouldOnlyLambdaCapture(variable))
+    return nullptr;
   VarDecl *copy = findPrivateCopyInClang(sema, variable, checksScopes, stop);
   if (!copy)
     copy = copyOfReducedMember(variable);

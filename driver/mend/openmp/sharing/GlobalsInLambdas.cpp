@@ -4,8 +4,10 @@
 // Test: tests/programs/openmp/statics_in_lambdas.cpp
 #include "driver/mend/Mend.h"
 #include "driver/mend/openmp/hooks/Directive.h"
+#include "driver/mend/openmp/hooks/Mapping.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/Sema/Sema.h>
 
 namespace opencuda::mend {
 
@@ -26,6 +28,14 @@ bool isInLambda() {
 }
 
 } // namespace
+
+/// Clang notes the use of a constant only after its clause, when it takes the body to have begun.
+bool wouldOnlyLambdaCapture(const ValueDecl *declaration) {
+  const auto *variable = dyn_cast<VarDecl>(declaration);
+  const Directive *directive = currentDirective();
+  return variable && !variable->hasLocalStorage() && isInLambda() && !directive->parent &&
+         directive->sema.SemaRef.CurContext == directive->context && globalsInLambdas.isOn();
+}
 
 // Clang searches outwards. These two end the search at a target construct, and step to its outside.
 REPLACE_IN_CLANG(endsSearch, &SemaOpenMP::isOpenMPTargetCapturedDecl,
