@@ -8,7 +8,8 @@ opencuda_runtime_library(opencuda-omp
     Directives.cpp Gpu.cpp HelperThreads.cpp ImportRedirect.cpp Interop.cpp Libomptarget.cpp
     MapItem.cpp MapPlan.cpp Mappers.cpp RegisteredCode.cpp Routines.cpp SourceRecord.cpp
     StridedSections.cpp TeamCopies.cpp Tools.cpp Updates.cpp
-    EndPointers.cpp ErrorStreams.cpp Firstprivate.cpp
+    EndPointers.cpp ErrorStreams.cpp Firstprivate.cpp HostTeams.cpp MappedRanges.cpp
+    MemberSpans.cpp
     facade/Carrier.cpp facade/Devices.cpp facade/Facade.cpp facade/Memory.cpp facade/Modules.cpp
     facade/Streams.cpp facade/Teams.cpp
   USES opencuda-loader targets cuda_headers ${OPENCUDA_OMPTARGET_LIBRARY} ${OPENCUDA_OMP_LIBRARY}

@@ -11,6 +11,7 @@
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
 #include "runtime/openmp/MapPlan.h"
+#include "runtime/openmp/MappedRanges.h"
 #include "runtime/openmp/RegisteredCode.h"
 #include "runtime/openmp/SourceRecord.h"
 #include "runtime/openmp/Tools.h"
@@ -42,23 +43,25 @@ public:
   }
 
   void begin(const MapList &maps) const {
-    const MapPlan plan = planMaps(maps, MapPhase::Entry);
+    const MapPlan plan = planMaps(maps, MapPhase::Entry, device_);
     copy(plan.refreshed);
     MapArrays arrays(plan.items);
     call(IN_LIBOMPTARGET(__tgt_target_data_begin_mapper), arrays.maps());
+    noteMapped(device_, plan.items);
     for (const auto &[place, item] : plan.answers)
       maps.bases[item] = arrays.maps().bases[place];
   }
 
   void end(const MapList &maps) const {
-    call(IN_LIBOMPTARGET(__tgt_target_data_end_mapper),
-         MapArrays(planMaps(maps, MapPhase::Exit).items).maps());
+    const MapPlan plan = planMaps(maps, MapPhase::Exit, device_);
+    call(IN_LIBOMPTARGET(__tgt_target_data_end_mapper), MapArrays(plan.items).maps());
+    noteReleased(device_, plan.items);
   }
 
   void update(const MapList &maps) const { copy(piecesToUpdate(maps)); }
 
   bool run(std::int32_t teams, std::int32_t threads, void *region, KernelArguments arguments) {
-    MapPlan plan = planMaps(arguments.maps(), MapPhase::WholeRegion);
+    MapPlan plan = planMaps(arguments.maps(), MapPhase::WholeRegion, device_);
     const std::vector<char> padded = padFirstprivateItems(plan.items);
     copy(plan.refreshed);
     MapArrays arrays(plan.items);

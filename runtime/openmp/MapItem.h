@@ -19,6 +19,9 @@ struct MapItem {
   char *end() const { return begin + size; }
   /// Whether it has any of them.
   bool has(std::int64_t flags) const { return type & flags; }
+  bool mapsStorage() const {
+    return !has(MapList::literalFlag | MapList::privateFlag | MapList::attachFlag);
+  }
 };
 
 MapItem itemAt(const MapList &maps, size_t index);

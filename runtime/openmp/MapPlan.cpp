@@ -1,6 +1,7 @@
 #include "runtime/openmp/MapPlan.h"
 
 #include "runtime/openmp/Mappers.h"
+#include "runtime/openmp/MemberSpans.h"
 
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -26,10 +27,6 @@ struct Piece {
   char *high;
 };
 
-bool mapsStorage(const MapItem &item) {
-  return !item.has(MapList::literalFlag | MapList::privateFlag | MapList::attachFlag);
-}
-
 char *baseOfData(const MapItem &item) {
   return item.has(MapList::pointeeFlag) ? *reinterpret_cast<char **>(item.base) : item.base;
 }
@@ -44,7 +41,7 @@ MapItem withCapturedObject(const MapList &maps, size_t index) {
     item.begin = baseOfData(item);
     item.size = 0;
     for (size_t other = 0; other < maps.count; ++other)
-      if (const MapItem part = itemAt(maps, other); mapsStorage(part) && part.base == item.begin)
+      if (const MapItem part = itemAt(maps, other); part.mapsStorage() && part.base == item.begin)
         item.size = std::max<std::int64_t>(item.size, part.begin + part.size - item.begin);
   }
   return item;
@@ -67,7 +64,8 @@ bool isReadOnly(const char *address) {
 
 class Planner {
 public:
-  Planner(const MapList &maps, MapPhase phase) : maps_(maps), phase_(phase) {}
+  Planner(const MapList &maps, MapPhase phase, int device)
+      : maps_(maps), phase_(phase), device_(device) {}
 
   MapPlan plan() && {
     for (size_t index = 0; index < maps_.count; ++index) {
@@ -87,8 +85,10 @@ public:
 private:
   void collect(size_t index) {
     const MapItem item = itemAt(maps_, index);
-    if (!mapsStorage(item))
+    if (!item.mapsStorage())
       return;
+    if (phase_ == MapPhase::WholeRegion && isMemberSpan(item))
+      return collectSpan(item);
     char *companion = companionOf(index);
     if (!item.mapper)
       return collect(item, companion, neighbourOf(index));
@@ -96,6 +96,12 @@ private:
     if (companion && !item.has(MapList::pointeeFlag))
       collect({item.base, item.begin, item.size, item.type & blockFlags, item.name}, companion);
     collectComponents(item);
+  }
+
+  void collectSpan(const MapItem &span) {
+    isNeeded_ = true;
+    for (const MapItem &part : partsOfSpan(span, maps_, device_))
+      addPiece(part, nullptr);
   }
 
   /// An address that must share the item's allocation, since both are reached from one base.
@@ -108,7 +114,8 @@ private:
         item.has(MapList::parameterFlag | MapList::pointeeFlag))
       return nullptr;
     const MapItem previous = itemAt(maps_, index - 1);
-    const bool isSibling = mapsStorage(previous) && previous.size > 0 && previous.base == item.base;
+    const bool isSibling =
+        previous.mapsStorage() && previous.size > 0 && previous.base == item.base;
     return isSibling ? previous.begin : nullptr;
   }
 
@@ -119,7 +126,7 @@ private:
       for (size_t earlier = 0; earlier < index; ++earlier)
         if (const MapItem other = itemAt(maps_, earlier); other.base == item.base &&
                                                           other.has(MapList::pointeeFlag) &&
-                                                          mapsStorage(other) && other.size > 0)
+                                                          other.mapsStorage() && other.size > 0)
           return other.begin;
     return nullptr;
   }
@@ -127,7 +134,7 @@ private:
   void collectComponents(const MapItem &item) {
     MapItem previous;
     for (MapItem component : componentsOf(item)) {
-      if (!mapsStorage(component)) {
+      if (!component.mapsStorage()) {
         afterBlocks_.push_back(component);
         continue;
       }
@@ -239,7 +246,7 @@ private:
   /// Once others do its mapping, one of the construct's own items is only a kernel's parameter.
   void settle(size_t index) {
     const MapItem item = plan_.items[index];
-    if (isNeeded_ && mapsStorage(item))
+    if (isNeeded_ && item.mapsStorage())
       plan_.items[index] = withoutComponents(item);
     if (phase_ != MapPhase::Entry || !item.has(MapList::returnFlag))
       return;
@@ -251,6 +258,7 @@ private:
 
   const MapList &maps_;
   MapPhase phase_;
+  int device_;
   std::vector<Piece> pieces_;
   /// Attachments, and sections of length zero, which only look for what is mapped.
   std::vector<MapItem> afterBlocks_;
@@ -261,6 +269,8 @@ private:
 
 } // namespace
 
-MapPlan planMaps(const MapList &maps, MapPhase phase) { return Planner(maps, phase).plan(); }
+MapPlan planMaps(const MapList &maps, MapPhase phase, int device) {
+  return Planner(maps, phase, device).plan();
+}
 
 } // namespace opencuda::openmp

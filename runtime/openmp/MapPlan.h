@@ -25,6 +25,6 @@ struct MapPlan {
   std::vector<Answer> answers;
 };
 
-MapPlan planMaps(const MapList &maps, MapPhase phase);
+MapPlan planMaps(const MapList &maps, MapPhase phase, int device);
 
 } // namespace opencuda::openmp

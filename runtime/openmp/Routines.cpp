@@ -5,6 +5,7 @@
 #include "runtime/openmp/Construct.h"
 #include "runtime/openmp/Gpu.h"
 #include "runtime/openmp/Libomptarget.h"
+#include "runtime/openmp/MappedRanges.h"
 #include "runtime/openmp/RegisteredCode.h"
 #include "runtime/openmp/Tools.h"
 
@@ -82,6 +83,7 @@ OPENCUDA_EXPORT int omp_target_is_accessible(const void *host, size_t bytes, int
 
 OPENCUDA_EXPORT int omp_target_associate_ptr(const void *host, const void *onDevice, size_t bytes,
                                              size_t offset, int device) {
+  noteMapped(checked(device), host, bytes);
   FORWARD(omp_target_associate_ptr, host, onDevice, bytes, offset, checked(device));
 }
 

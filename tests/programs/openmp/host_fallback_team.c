@@ -71,7 +71,38 @@ static void loopsInTeams(void) {
   CHECK(totals[0] == 360 && totals[2] == 360);
 }
 
+static int placeOfTeam(void) { return 10 * omp_get_num_teams() + omp_get_team_num(); }
+
+static void teamsInInactiveRegions(int onDevice, int threads) {
+  int seen[3][4] = {0};
+#pragma omp target teams num_teams(3) thread_limit(threads) if (onDevice) map(seen)
+  {
+    int *mine = seen[omp_get_team_num()];
+#pragma omp parallel if (0)
+    {
+      mine[0] = placeOfTeam();
+#pragma omp parallel if (0)
+      mine[1] = placeOfTeam();
+#pragma omp parallel
+      if (omp_get_thread_num() == omp_get_num_threads() - 1)
+        mine[2] = placeOfTeam();
+    }
+#pragma omp parallel
+    if (omp_get_thread_num() == omp_get_num_threads() - 1) {
+#pragma omp parallel if (0)
+      mine[3] = placeOfTeam();
+    }
+  }
+  for (int team = 0; team < 3; ++team)
+    for (int place = 0; place < 4; ++place)
+      CHECK_EQ(seen[team][place], 30 + team);
+  CHECK_EQ(placeOfTeam(), 10);
+}
+
 int main(void) {
+  teamsInInactiveRegions(1, 2);
+  teamsInInactiveRegions(0, 1);
+  teamsInInactiveRegions(0, 4);
   keepSettings();
   loopsInTeams();
   useTeam(1);

@@ -2,6 +2,7 @@
 #include "driver/mend/openmp/hooks/Mapping.h"
 
 #include "driver/mend/Mend.h"
+#include "driver/mend/openmp/mapping/OtherMembers.h"
 #include "driver/mend/openmp/mapping/VirtualBases.h"
 #include "driver/mend/openmp/types/VirtualTables.h"
 
@@ -154,6 +155,7 @@ using GenerateDirective = void (*)(FunctionGenerator &, const OMPExecutableDirec
     passDeviceAddresses(function, directive);                                                      \
     addImplicitMaps(directive);                                                                    \
     mapBasePointers(directive);                                                                    \
+    mapOtherMembers(directive);                                                                    \
     mapTablePointers(directive);                                                                   \
     generate##kind##InClang(function, directive);                                                  \
   }
