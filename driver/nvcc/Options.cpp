@@ -295,8 +295,7 @@ llvm::ArrayRef<Option> options() {
       {"default-stream", "default-stream", Value,
        oneOf({{"legacy", ignore},
               {"null", ignore},
-              {"per-thread", becomes({"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1",
-                                      "-fgpu-default-stream=per-thread"})}})},
+              {"per-thread", becomes({"-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"})}})},
 
       {"gpu-architecture", "arch", Value, setArch},
       {"gpu-code", "code", List, addCode},

@@ -169,6 +169,13 @@ void PassLines::addCudaFlags(ClangLine &line) const {
   line.removePrefixed("-D__CUDA_ARCH_LIST__=")
       .add({archListMacro(context_.archs), sdkVersion, "-fcuda-allow-variadic-functions",
             "-cuid=" + llvm::utohexstr(sourceId_)});
+  // Clang's driver heeds this flag only for HIP. Our headers go by the macro.
+  llvm::StringRef defaultStream;
+  for (llvm::StringRef flag : invocation_.clangFlags)
+    if (flag.consume_front("-fgpu-default-stream="))
+      defaultStream = flag;
+  if (defaultStream == "per-thread")
+    predefine(line, "CUDA_API_PER_THREAD_DEFAULT_STREAM", true);
   // With these, Clang lists kernels for the link step instead of registering them itself.
   line.remove("--offload-new-driver");
   if (invocation_.relocatableDeviceCode)

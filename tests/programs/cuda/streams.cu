@@ -1,6 +1,6 @@
 // Streams keep their order, events order one stream after another, and host functions take part.
 // flags:
-// flags: -DCUDA_API_PER_THREAD_DEFAULT_STREAM -fgpu-default-stream=per-thread
+// flags: -DCUDA_API_PER_THREAD_DEFAULT_STREAM
 #include "mirror.h"
 
 constexpr int n = 256;

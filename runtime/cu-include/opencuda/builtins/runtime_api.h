@@ -50,4 +50,15 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block = 1, size_
 #undef cudaLaunchKernel
 extern "C" cudaError_t cudaLaunchKernel(const void *, dim3, dim3, void **, size_t, cudaStream_t);
 #pragma pop_macro("cudaLaunchKernel")
+
+// A kernel's stub then calls the symbol of that name, so this file gets one of its own.
+namespace __opencuda {
+static cudaError_t launchPerThread(const void *, dim3, dim3, void **, size_t,
+                                   cudaStream_t) __asm__("cudaLaunchKernel");
+__attribute__((used)) static cudaError_t launchPerThread(const void *__kernel, dim3 __grid,
+                                                         dim3 __block, void **__arguments,
+                                                         size_t __shared, cudaStream_t __stream) {
+  return cudaLaunchKernel_ptsz(__kernel, __grid, __block, __arguments, __shared, __stream);
+}
+} // namespace __opencuda
 #endif
