@@ -1,5 +1,6 @@
 #include "offload/codegen/Backend.h"
 
+#include "offload/codegen/Denormals.h"
 #include "offload/codegen/Directives.h"
 
 #include "offload/codegen/cuda/Dialect.h"
@@ -123,15 +124,14 @@ Backend::~Backend() = default;
 
 void Backend::retarget(llvm::Module &module) const {
   // Library code follows the program's choice about denormal numbers.
-  auto *flushes =
-      llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag("nvvm-reflect-ftz"));
+  const bool flushes = flushesDenormals(module);
   for (llvm::Function &function : module) {
     if (function.isIntrinsic())
       continue;
     function.addFnAttr("target-cpu", machine_->getTargetCPU());
     function.addFnAttr("target-features", machine_->getTargetFeatureString());
-    if (flushes && !flushes->isZero())
-      function.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    if (flushes)
+      flushDenormals(function);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "offload/codegen/Link.h"
 
 #include "offload/codegen/CyclicVariables.h"
+#include "offload/codegen/Denormals.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
@@ -17,8 +18,21 @@ llvm::Error cannotRead(const std::string &path, const llvm::SMDiagnostic &proble
                                  "': " + problem.getMessage());
 }
 
-/// The linker gives its reason to the context's diagnostic handler.
-llvm::Error cannotLink() { return llvm::createStringError("cannot link the device code"); }
+/// The linker refuses modules that differ in these, though nothing on the GPU depends on them.
+constexpr llvm::StringRef hostModuleFlags[] = {"wchar_size", "override-stack-alignment"};
+
+llvm::Error join(llvm::Module &module, std::unique_ptr<llvm::Module> other,
+                 llvm::Linker::Flags flags) {
+  if (llvm::Error error = other->materializeMetadata())
+    return error;
+  for (const llvm::StringRef name : hostModuleFlags)
+    if (llvm::Metadata *value = module.getModuleFlag(name); value && other->getModuleFlag(name))
+      other->setModuleFlag(llvm::Module::Error, name, value);
+  // The linker gives its reason to the context's diagnostic handler.
+  if (llvm::Linker::linkModules(module, std::move(other), flags))
+    return llvm::createStringError("cannot link the device code");
+  return llvm::Error::success();
+}
 
 bool hostCanName(const llvm::GlobalValue &value, image::Model model) {
   if (const auto *function = llvm::dyn_cast<llvm::Function>(&value))
@@ -36,7 +50,7 @@ bool hostCanName(const llvm::GlobalValue &value, image::Model model) {
 } // namespace
 
 ModuleOrError linkInputs(const std::vector<std::string> &paths, llvm::LLVMContext &context) {
-  std::unique_ptr<llvm::Module> program;
+  std::vector<std::unique_ptr<llvm::Module>> units;
   for (const std::string &path : paths) {
     llvm::SMDiagnostic problem;
     std::unique_ptr<llvm::Module> unit = llvm::parseIRFile(path, problem, context);
@@ -44,13 +58,15 @@ ModuleOrError linkInputs(const std::vector<std::string> &paths, llvm::LLVMContex
       return cannotRead(path, problem);
     // The path is a temporary one; messages and output must not depend on it.
     unit->setModuleIdentifier(unit->getSourceFileName());
-    if (!program)
-      program = std::move(unit);
-    else if (llvm::Linker::linkModules(*program, std::move(unit)))
-      return cannotLink();
+    units.push_back(std::move(unit));
   }
-  if (!program)
+  if (units.empty())
     return llvm::createStringError("no device code to compile");
+  keepDenormalModesApart(units);
+  std::unique_ptr<llvm::Module> program = std::move(units.front());
+  for (std::unique_ptr<llvm::Module> &unit : llvm::drop_begin(units))
+    if (llvm::Error error = join(*program, std::move(unit), llvm::Linker::None))
+      return error;
   // A cycle may span units. Only OpenMP's device code has constructors.
   if (program->getModuleFlag("openmp-device"))
     breakInitializerCycles(*program);
@@ -68,9 +84,7 @@ ModuleOrError openLibrary(const std::string &path, llvm::LLVMContext &context) {
 llvm::Error linkNeeded(llvm::Module &module, std::unique_ptr<llvm::Module> library) {
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
-  if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded))
-    return cannotLink();
-  return llvm::Error::success();
+  return join(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
 }
 
 void internalize(llvm::Module &module, image::Model model) {

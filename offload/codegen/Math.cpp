@@ -1,5 +1,6 @@
 #include "offload/codegen/Math.h"
 
+#include "offload/codegen/Denormals.h"
 #include "offload/codegen/Link.h"
 #include "offload/codegen/Passes.h"
 
@@ -219,7 +220,7 @@ bool hasMixedUses(const Value &value) {
 Intrinsic::ID roundedMultiply(const Instruction &product) {
   if (product.getType()->isDoubleTy())
     return Intrinsic::nvvm_mul_rn_d;
-  bool flushes = product.getFunction()->getDenormalMode(APFloat::IEEEsingle()).outputsAreZero();
+  bool flushes = flushesDenormals(*product.getFunction());
   return flushes ? Intrinsic::nvvm_mul_rn_ftz_f : Intrinsic::nvvm_mul_rn_f;
 }
 
@@ -268,6 +269,10 @@ Error linkMath(Module &module, const std::string &libraryPath) {
   if (!library)
     return library.takeError();
   redirectPlainNames(module, **library);
+  SmallVector<Function *> program;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      program.push_back(&function);
   if (Error error = linkNeeded(module, std::move(*library)))
     return error;
   // libdevice marks these as never overflowing, yet they wrap under nvcc.
@@ -275,6 +280,7 @@ Error linkMath(Module &module, const std::string &libraryPath) {
     if (Function *function = module.getFunction(name))
       for (Instruction &instruction : instructions(*function))
         instruction.dropPoisonGeneratingFlags();
+  copyLibraryForFlushing(module, program);
   return Error::success();
 }
 
