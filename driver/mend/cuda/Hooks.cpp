@@ -52,8 +52,10 @@ void generateBody(FunctionGenerator &generator, GlobalDecl declaration, llvm::Fu
   if (isCuda)
     requireInstance(source);
   generateBodyInClang(generator, declaration, generated, signature);
-  if (isCuda)
+  if (isCuda) {
     applyFunctionQualifiers(source, *generated);
+    noteKernelName(source, *generated);
+  }
 }
 
 } // namespace opencuda::mend

@@ -52,5 +52,6 @@ void requireInstance(const clang::FunctionDecl &source);
 /// False if `source` needs no stand-in, so that Clang must generate its body.
 bool generateStandIn(const clang::FunctionDecl &source, llvm::Function &generated);
 void applyFunctionQualifiers(const clang::FunctionDecl &source, llvm::Function &generated);
+void noteKernelName(const clang::FunctionDecl &source, const llvm::Function &generated);
 
 } // namespace opencuda::mend
