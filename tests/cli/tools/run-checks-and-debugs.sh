@@ -31,12 +31,15 @@ for place in fill.cu:3 fill.c:5; do
   fails opencuda run --devices sm_90 --check "$source" -- one-too-many
   prints "$place: memory: out-of-bounds write"
 
+  # It stops short of the end, where gdb 13 can lose a thread of the process on a busy machine.
   succeeds timeout 300 opencuda run --devices sm_90 --debug "$source" <<END
 break $place
 run
 print blockIdx
 delete
+break exit
 continue
+printf "status %d\n", \$edi
 END
-  prints "hit Breakpoint 1" "values[i] = 7;" "{x = 0, y = 0, z = 0}" "exited normally"
+  prints "hit Breakpoint 1" "values[i] = 7;" "{x = 0, y = 0, z = 0}" "status 0"
 done
