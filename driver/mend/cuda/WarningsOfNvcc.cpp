@@ -56,15 +56,27 @@ Side sideOf(const Decl *declaration) {
   return side;
 }
 
+const NamedDecl *namedIn(const Diagnostic &diagnostic) {
+  for (unsigned index = 0; index < diagnostic.getNumArgs(); ++index)
+    if (diagnostic.getArgKind(index) == DiagnosticsEngine::ak_nameddecl)
+      return reinterpret_cast<const NamedDecl *>( // NOLINT(*-int-to-ptr)
+          diagnostic.getRawArg(index));
+  return nullptr;
+}
+
+/// nvcc takes such a variable for used, as in `int ignored[] = {call(items)...}`.
+bool isInitializedForEffect(const NamedDecl *declaration) {
+  const auto *variable = dyn_cast_or_null<VarDecl>(declaration);
+  return variable && variable->hasInit() &&
+         variable->getInit()->HasSideEffects(variable->getASTContext());
+}
+
 const Decl *subjectOf(const Diagnostic &diagnostic) {
   if (analysed)
     return analysed;
   // What is unused in a whole file is reported at its end.
-  if (parser->CurContext->isFileContext())
-    for (unsigned index = 0; index < diagnostic.getNumArgs(); ++index)
-      if (diagnostic.getArgKind(index) == DiagnosticsEngine::ak_nameddecl)
-        return reinterpret_cast<const NamedDecl *>(
-            diagnostic.getRawArg(index)); // NOLINT(*-int-to-ptr)
+  if (const NamedDecl *named = namedIn(diagnostic); named && parser->CurContext->isFileContext())
+    return named;
   return cast<Decl>(parser->CurContext);
 }
 
@@ -80,6 +92,8 @@ bool isUnknownToNvcc(const Diagnostic &diagnostic) {
     return true;
   // The template may never be instantiated.
   if (id == diag::warn_unused_variable && parser->CurContext->isDependentContext())
+    return true;
+  if (id == diag::warn_unused_variable && isInitializedForEffect(namedIn(diagnostic)))
     return true;
   const LangOptions &language = parser->getLangOpts();
   return language.CUDA && sideOf(subject) == (language.CUDAIsDevice ? Side::Host : Side::Device);

@@ -20,6 +20,11 @@ __global__ void kernel(int *out, unsigned count, int spareParameter) {
     out[i] = i && count || out[0];
   printf("%ld\n", (long long)count);
 }
+template <int... items> __device__ void addEach(int *out) { int ignored[] = {(*out += items)...}; }
+__global__ void forEffect(int *out) {
+  addEach<1, 2>(out);
+  int before = atomicAdd(out, 1);
+}
 unsigned asUnsigned(int value) { return value; }
 int sum(int count) {
   int values[count];
