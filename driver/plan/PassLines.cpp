@@ -61,6 +61,15 @@ const char *debugFlag(DeviceSettings::Debug debug) {
   return flags[static_cast<int>(debug)];
 }
 
+/// What follows `start` in the last of the user's flags that has it.
+llvm::StringRef lastValue(const Invocation &invocation, llvm::StringRef start,
+                          llvm::StringRef otherwise) {
+  for (llvm::StringRef flag : llvm::reverse(invocation.clangFlags))
+    if (flag.consume_front(start))
+      return flag;
+  return otherwise;
+}
+
 /// It goes first, so that the user's own -D and -U still have the last word.
 void predefine(ClangLine &line, const std::string &name, bool isDefined) {
   line.words.insert(llvm::find(line.words, "-D"), {isDefined ? "-D" : "-U", name});
@@ -170,11 +179,7 @@ void PassLines::addCudaFlags(ClangLine &line) const {
       .add({archListMacro(context_.archs), sdkVersion, "-fcuda-allow-variadic-functions",
             "-cuid=" + llvm::utohexstr(sourceId_)});
   // Clang's driver heeds this flag only for HIP. Our headers go by the macro.
-  llvm::StringRef defaultStream;
-  for (llvm::StringRef flag : invocation_.clangFlags)
-    if (flag.consume_front("-fgpu-default-stream="))
-      defaultStream = flag;
-  if (defaultStream == "per-thread")
+  if (lastValue(invocation_, "-fgpu-default-stream=", "legacy") == "per-thread")
     predefine(line, "CUDA_API_PER_THREAD_DEFAULT_STREAM", true);
   // With these, Clang lists kernels for the link step instead of registering them itself.
   line.remove("--offload-new-driver");
@@ -183,10 +188,7 @@ void PassLines::addCudaFlags(ClangLine &line) const {
 }
 
 void PassLines::addOpenMPFlags(ClangLine &line, image::Model model) const {
-  std::string version = "51";
-  for (llvm::StringRef flag : invocation_.clangFlags)
-    if (flag.consume_front("-fopenmp-version="))
-      version = flag;
+  const std::string version = lastValue(invocation_, "-fopenmp-version=", "51").str();
   if (model == image::Model::OpenMP) {
     line.remove("-fgpu-rdc")
         .add({"-fopenmp", "-fopenmp-version=" + version, "-fopenmp-is-target-device",
